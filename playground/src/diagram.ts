@@ -1,6 +1,10 @@
 // The page of `explain --html`, in a frame that runs no script. The frame never navigates: its
 // document is replaced in place, so it adds nothing to the history and survives being hidden.
+import { reveal } from "./dom";
+import { FILE_NAME } from "./flags";
 
+/** A part that came from a line of the editor, and not from a built-in header. */
+const TRACED = `[data-file="${FILE_NAME}"]`;
 const STYLE = "h1{display:none}[data-line]{cursor:pointer}.lit{outline:2px solid #d49a00}";
 
 export class DiagramView {
@@ -16,10 +20,11 @@ export class DiagramView {
     });
     const follow = (event: Event) => {
       const target = event.target as Element;
-      if (target.closest("a")) {
+      const line = Number(target.closest<HTMLElement>(TRACED)?.dataset.line);
+      // The editor takes the focus, and would take Enter for a new line.
+      if (line || target.closest("a")) {
         event.preventDefault();
       }
-      const line = Number(target.closest<HTMLElement>("[data-line]")?.dataset.line);
       if (line) {
         chose(line);
       }
@@ -37,8 +42,10 @@ export class DiagramView {
   }
 
   async light(line: number): Promise<void> {
-    for (const part of (await this.document).querySelectorAll<HTMLElement>("[data-line]")) {
+    const inner = await this.document;
+    for (const part of inner.querySelectorAll<HTMLElement>(TRACED)) {
       part.classList.toggle("lit", part.dataset.line === String(line));
     }
+    reveal(inner.scrollingElement ?? inner.documentElement, [...inner.querySelectorAll(".lit")]);
   }
 }

@@ -39,3 +39,35 @@ export function neighbour<Item>(items: Item[], item: Item, key: string): Item | 
   };
   return key in steps ? items.at(steps[key] % items.length) : undefined;
 }
+
+/**
+ * Fills a menu and selects a value, which comes last if it is not among the others. `none` labels
+ * a first option with an empty value. Options that are right already stay, so an open menu does.
+ */
+export function setOptions(
+  menu: HTMLSelectElement,
+  values: string[],
+  chosen: string,
+  none?: string,
+): void {
+  const all = [...new Set([...(none ? [""] : []), ...values, chosen])];
+  if (all.join("\n") !== [...menu.options].map(({ value }) => value).join("\n")) {
+    menu.replaceChildren(...all.map((value) => new Option(value || none, value)));
+  }
+  menu.value = chosen;
+}
+
+/** Scrolls a box, and nothing around it, to the first of some parts, unless one is in view. */
+export function reveal(box: Element, parts: Element[]): void {
+  const isPage = box === box.ownerDocument.scrollingElement;
+  const top = isPage ? 0 : box.getBoundingClientRect().top;
+  const places = parts.map((part) => part.getBoundingClientRect());
+  const isShown = (place: DOMRect) => place.bottom > top && place.top < top + box.clientHeight;
+  if (places.length && !places.some(isShown)) {
+    box.scrollTop += places[0].top - top - box.clientHeight / 3;
+  }
+}
+
+export function timeOf(milliseconds: number): string {
+  return new Date(milliseconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}

@@ -73,7 +73,8 @@ export class Editor {
       EditorView.updateListener.of((update) => {
         if (update.docChanged) {
           listeners.changed();
-        } else if (update.selectionSet) {
+        }
+        if (update.docChanged || update.selectionSet) {
           listeners.pointed(update.state.doc.lineAt(update.state.selection.main.head).number);
         }
       }),
@@ -109,10 +110,17 @@ export class Editor {
     }
   }
 
+  /** Takes the focus. Only the editor scrolls, so that what was clicked stays in view. */
   goTo(line: number): void {
     const { doc } = this.view.state;
     const anchor = doc.line(Math.min(line, doc.lines)).from;
-    this.view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    this.view.dispatch({ selection: { anchor } });
+    this.view.focus();
+    const box = this.view.scrollDOM;
+    const { top, bottom } = this.view.lineBlockAt(anchor);
+    if (top < box.scrollTop || bottom > box.scrollTop + box.clientHeight) {
+      box.scrollTop = top - box.clientHeight / 3;
+    }
   }
 
   annotate(trace: Step[]): void {

@@ -1,12 +1,25 @@
 // A shader's flags. They are in its `// hlspv:` comment, as for `hlspv golden`, so that a link or
-// a paste carries them. Without one, the compiler guesses the stage and the entry point.
+// a paste carries them. The compiler guesses a stage or an entry point that the comment leaves out.
+import type { Entry } from "hlspv/editor";
 
 export const FILE_NAME = "shader.hlsl";
 
 export interface Target {
   /** What a profile begins with, such as "vs". */
   stage: string;
+  /** What it ends with, such as "6_0". */
+  model: string;
   entry: string;
+}
+
+/** A command line, taken apart. Each word keeps its quotes. */
+export interface Flags {
+  /** A word such as `run`, which must stay first. It may be empty. */
+  command: string;
+  /** Whether the targets are the stages of a pipeline. Otherwise there is one. */
+  isLinked: boolean;
+  targets: Target[];
+  others: string[];
 }
 
 export interface Edit {
@@ -15,41 +28,112 @@ export interface Edit {
   insert: string;
 }
 
+/** Lists every function, with the likely entry points first. */
+export type EntryGuesser = (source: string) => Entry[];
+
+export const USUAL_MODEL = "6_6";
+
 const COMMENT = /^[ \t]*\/\/[ \t]*hlspv:(.*)$/m;
-const PROFILE = /(?<=^|\s)[-/]T\s*([a-z]+)_(\w+)/i;
-const ENTRY = /(?<=^|\s)[-/]E\s*(\w+)/;
-/** A word such as `run`, which must stay first. */
-const COMMAND = /^\s*([a-z]+)(?=\s|$)/;
-const MODEL = "6_6";
+/** These name their stage and entry in another way. */
+const FOREIGN = /^\s*([a-z]+\s+)?(glslang|glslc|test)(\s|$)/;
 
-/** Finds the functions that look like entry points, with the stage of each. */
-export type EntryGuesser = (source: string) => Target[];
+export function splitWords(line: string): string[] {
+  return line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+}
 
-export function commandLineOf(source: string, guess: EntryGuesser): string {
-  const stated = source.match(COMMENT)?.[1];
-  if (stated !== undefined) {
-    return stated;
+/** Removes each use of a flag from the words, and returns their values. */
+export function takeValues(words: string[], flag: string): string[] {
+  const values: string[] = [];
+  const pattern = new RegExp(`^[-/]${flag}=?(.*)`);
+  for (let at = 0; at < words.length; ) {
+    const joined = words[at].match(pattern)?.[1];
+    if (joined === undefined) {
+      at++;
+    } else {
+      const [, next = ""] = words.splice(at, joined ? 1 : 2);
+      values.push(joined || next);
+    }
   }
-  const targets = guess(source);
-  const { stage = "ps", entry = "main" } =
-    targets.find((target) => target.entry === "main") ?? targets[0] ?? {};
-  return `-T ${stage}_${MODEL} -E ${entry}`;
+  return values;
 }
 
-/** Returns undefined if the flags have no -T, as a pipeline's have none. */
-export function targetOf(source: string, guess: EntryGuesser): Target | undefined {
-  const line = commandLineOf(source, guess);
-  const stage = line.match(PROFILE)?.[1].toLowerCase();
-  return stage ? { stage, entry: line.match(ENTRY)?.[1] ?? "main" } : undefined;
+function statedLine(source: string): string {
+  return source.match(COMMENT)?.[1] ?? "";
 }
 
-/** The edit that makes the comment name this target, and keeps its other flags. */
-export function retarget(source: string, { stage, entry }: Target, guess: EntryGuesser): Edit {
-  const line = commandLineOf(source, guess);
-  const model = /^(as|ms|lib)$/.test(stage) ? MODEL : (line.match(PROFILE)?.[2] ?? MODEL);
-  const command = line.match(COMMAND)?.[1].concat(" ") ?? "";
-  const others = line.replace(COMMAND, "").replace(PROFILE, "").replace(ENTRY, "").trim();
-  const insert = `// hlspv: ${command}-T ${stage}_${model} -E ${entry} ${others}`.trimEnd();
+function profileOf(word: string): Omit<Target, "entry"> {
+  const [stage, ...model] = word.toLowerCase().split("_");
+  return { stage, model: model.join("_") };
+}
+
+function takeStages(words: string[]): Target[] {
+  const stages: Target[] = [];
+  while (words.includes("--stage")) {
+    const [, profile = "", entry = ""] = words.splice(words.indexOf("--stage"), 4);
+    stages.push({ ...profileOf(profile), entry });
+  }
+  return stages;
+}
+
+/** `main` is the entry if it suits, as it is for the command. Otherwise the likeliest is. */
+function guessedEntry(functions: Entry[], stage?: string): string {
+  const main = functions.find(({ entry }) => entry === "main");
+  const suited = functions.find((each) => (stage ? each.stage === stage : each.stage));
+  const chosen = main && (stage || main.stage) ? main : (suited ?? main ?? functions.at(0));
+  return chosen?.entry ?? "main";
+}
+
+function takeTarget(words: string[], functions: () => Entry[]): Target {
+  const word = takeValues(words, "T").at(-1);
+  const profile = word ? profileOf(word) : undefined;
+  const entry = takeValues(words, "E").at(-1) || guessedEntry(functions(), profile?.stage);
+  const stageOfEntry = () => functions().find((each) => each.entry === entry)?.stage ?? "ps";
+  return { ...(profile ?? { stage: stageOfEntry(), model: USUAL_MODEL }), entry };
+}
+
+/** Undefined if the comment has another program's flags. */
+export function flagsOf(source: string, guess: EntryGuesser): Flags | undefined {
+  const line = statedLine(source);
+  if (FOREIGN.test(line)) {
+    return undefined;
+  }
+  const others = splitWords(line);
+  const [command = ""] = others.splice(0, /^[a-z]+$/.test(others[0] ?? "") ? 1 : 0);
+  const stages = takeStages(others);
+  const isLinked = stages.length > 0;
+  const targets = isLinked ? stages : [takeTarget(others, () => guess(source))];
+  return { command, isLinked, targets, others };
+}
+
+function lineOf({ command, isLinked, targets, others }: Flags): string {
+  const named = targets.map(({ stage, model, entry }) =>
+    isLinked
+      ? `--stage ${stage}_${model} ${entry} ${FILE_NAME}`
+      : `-T ${stage}_${model} -E ${entry}`,
+  );
+  return [command, ...named, ...others].join(" ").trim();
+}
+
+/** A comment that says all is passed on as it is, so that messages quote the user's own words. */
+export function commandLineOf(source: string, guess: EntryGuesser): string {
+  const line = statedLine(source);
+  const hasProfile = takeValues(splitWords(line), "T").length > 0;
+  const hasEntry = takeValues(splitWords(line), "E").length > 0 || /\bmain\s*\(/.test(source);
+  const flags = hasProfile && hasEntry ? undefined : flagsOf(source, guess);
+  return flags && !flags.isLinked ? lineOf(flags) : line;
+}
+
+/** The flags that decide which functions the source has. */
+export function readingFlagsOf(source: string): string {
+  const words = splitWords(statedLine(source));
+  const version = takeValues(words, "HV").filter((year) => /^20(1[678]|2[1x])$/.test(year));
+  const macros = takeValues(words, "D").filter(Boolean);
+  return [...version.map((year) => `-HV ${year}`), ...macros.map((each) => `-D ${each}`)].join(" ");
+}
+
+/** The edit that makes the comment state these flags. */
+export function restate(source: string, flags: Flags): Edit {
+  const insert = `// hlspv: ${lineOf(flags)}`;
   const comment = source.match(COMMENT);
   const from = comment?.index ?? 0;
   return { from, to: from + (comment?.[0].length ?? 0), insert: comment ? insert : `${insert}\n` };

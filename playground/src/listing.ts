@@ -1,7 +1,7 @@
 // Shows a listing from the compiler, such as the IR, with a row for each line. Choosing a row that
 // came from a line of the shader moves the editor to that line.
 import type { Listing } from "hlspv/editor";
-import { neighbour } from "./dom";
+import { neighbour, reveal } from "./dom";
 
 function rowOf(line: string, sourceLine: number): HTMLElement {
   const row = document.createElement("div");
@@ -54,10 +54,6 @@ export class ListingView {
     for (const row of rows) {
       row.classList.add("lit");
     }
-    const top = rows[0]?.offsetTop;
-    const { scrollTop, clientHeight } = this.box;
-    if (top < scrollTop || top > scrollTop + clientHeight - 40) {
-      this.box.scrollTop = top - clientHeight / 3;
-    }
+    reveal(this.box, [...rows]);
   }
 }

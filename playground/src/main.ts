@@ -1,22 +1,25 @@
 // The playground: compiles the editor's shader as it is typed.
 import { load } from "hlspv";
-import { type Files, type Inspection, Inspector } from "hlspv/editor";
-import { Controls } from "./controls";
+import { type Entry, type Files, type Inspection, Inspector } from "hlspv/editor";
+import { Controls } from "./controls/controls";
 import { copy, download, element } from "./dom";
-import { watchDrafts } from "./drafts";
 import { Editor } from "./editor";
-import { commandLineOf, FILE_NAME, retarget, type Target } from "./flags";
+import { commandLineOf, FILE_NAME, readingFlagsOf } from "./flags";
 import { LessonPane } from "./lesson";
+import { asWritten } from "./lines";
 import { fragmentOf } from "./link";
 import { ShaderMenu } from "./menu";
 import { Output } from "./output";
 import { PicturePane } from "./picture/pane";
+import { Keeper } from "./shelf/keeper";
 import { wasmModule } from "./wasm";
 
 const TYPING_PAUSE_MS = 120;
 
 let inspector: Inspector | undefined;
 let timer = 0;
+/** The controls, the compiler and the picture all ask about the same text. */
+let guessed: { source: string; entries?: Entry[] } | undefined;
 
 const editor = new Editor(element("editor"), {
   ask(question, source, ...place) {
@@ -24,23 +27,19 @@ const editor = new Editor(element("editor"), {
     return guarded((running) => running.ask(question, line, filesOf(source), ...place));
   },
   changed() {
-    if (editor.source !== menu.current.source) {
-      element("unsaved").hidden = menu.save(editor.source);
-    }
+    keeper.save();
     picturePane.changed();
     clearTimeout(timer);
     timer = window.setTimeout(refresh, TYPING_PAUSE_MS);
   },
   pointed: (line) => output.light(line),
 });
-const output = new Output((line) => editor.goTo(line));
-const controls = new Controls(guessEntries, (target) =>
-  editor.edit(retarget(editor.source, target, guessEntries)),
-);
+const output = new Output(editor);
+const controls = new Controls(guessEntries, editor);
 const lessonPane = new LessonPane({
   compile,
   source: () => editor.source,
-  replace: (source) => editor.replace(source),
+  replace: (source) => keeper.replace(source),
 });
 const picturePane = new PicturePane({
   source: () => editor.source,
@@ -54,9 +53,11 @@ const menu = new ShaderMenu(guessEntries, ({ id, source, lesson }) => {
   editor.open(id, source);
   lessonPane.show(lesson);
   picturePane.open(lesson);
+  keeper.show();
   output.clear();
   refresh();
 });
+const keeper = new Keeper(editor, menu);
 
 function say(words: string, isFailure: boolean): void {
   element("messages").textContent = words;
@@ -78,8 +79,12 @@ function guarded<Value>(use: (running: Inspector) => Value): Value | undefined {
 }
 
 /** Finds none until the compiler has been loaded. */
-function guessEntries(source: string): Target[] {
-  return guarded((running) => running.entries(filesOf(source))) ?? [];
+function guessEntries(source: string): Entry[] {
+  if (guessed?.source !== source || !guessed.entries) {
+    const entries = guarded((running) => running.entries(filesOf(source), readingFlagsOf(source)));
+    guessed = { source, entries };
+  }
+  return guessed.entries ?? [];
 }
 
 function compile(source: string): Inspection | undefined {
@@ -88,14 +93,14 @@ function compile(source: string): Inspection | undefined {
 }
 
 function refresh(): void {
-  controls.show(editor.source);
+  controls.show();
   const result = compile(editor.source);
   output.show(result);
   if (result) {
     const bytes = result.modules.reduce((sum, module) => sum + module.bytes.length, 0);
     const size = bytes ? `${bytes} bytes of SPIR-V` : "";
     say(result.messages + result.printed + size, !result.succeeded);
-    editor.underline(result.diagnostics);
+    editor.underline(asWritten(result.diagnostics, editor.source, result.messages));
   }
   menu.updateAddress();
 }
@@ -116,12 +121,5 @@ element("share").addEventListener("click", () =>
   copy(element("share"), new URL(fragmentOf(editor.source), location.href).href),
 );
 element("save-source").addEventListener("click", () => download(FILE_NAME, editor.source));
-watchDrafts((id, source) => {
-  if (id === menu.current.id) {
-    // First, so that the text is not saved again over what the other tab has typed since.
-    menu.current.source = source;
-    editor.replace(source);
-  }
-});
 menu.open(menu.current);
 await loadCompiler();

@@ -2,6 +2,7 @@
 import type { Inspection, ListingName } from "hlspv/editor";
 import { DiagramView } from "./diagram";
 import { copy, download, element, neighbour } from "./dom";
+import { sameLine } from "./lines";
 import { ListingView } from "./listing";
 
 type TabName = ListingName | "diagram";
@@ -15,15 +16,31 @@ const FILE_NAMES: Record<TabName, string> = {
   reflection: "reflection.json",
 };
 
+interface ShownSource {
+  readonly source: string;
+  goTo(line: number): void;
+}
+
 export class Output {
   private tab: TabName = "mapping";
   private result?: Inspection;
+  /** The text that the result came from, whose lines its rows name. */
+  private compiledSource = "";
+  /** The editor's line that was last pointed at. */
+  private pointedLine = 0;
+  /** That line in the compiled text. */
   private litLine = 0;
   private readonly tabs = [...document.querySelectorAll<HTMLElement>("[role=tab]")];
   private readonly listing: ListingView;
   private readonly diagram: DiagramView;
 
-  constructor(chose: (line: number) => void) {
+  constructor(private readonly editor: ShownSource) {
+    const chose = (compiledLine: number) => {
+      const line = sameLine(compiledLine, this.compiledSource, editor.source);
+      if (line) {
+        editor.goTo(line);
+      }
+    };
     this.listing = new ListingView(element("listing"), chose);
     this.diagram = new DiagramView(element("diagram"), chose);
     for (const tab of this.tabs) {
@@ -48,6 +65,8 @@ export class Output {
     element("files").replaceChildren(...(result?.files ?? []).map(fileButton));
     if (!isStale) {
       this.result = result;
+      this.compiledSource = this.editor.source;
+      this.litLine = this.pointedLine;
       this.draw();
     }
   }
@@ -55,11 +74,13 @@ export class Output {
   /** Another shader has been opened, of which the last result says nothing. */
   clear(): void {
     this.result = undefined;
-    this.litLine = 0;
+    this.pointedLine = this.litLine = 0;
     this.draw();
   }
 
-  light(line: number): void {
+  light(pointedLine: number): void {
+    this.pointedLine = pointedLine;
+    const line = sameLine(pointedLine, this.editor.source, this.compiledSource);
     if (line !== this.litLine) {
       this.litLine = line;
       (this.tab === "diagram" ? this.diagram : this.listing).light(line);
@@ -84,6 +105,9 @@ export class Output {
   }
 
   private draw(): void {
+    for (const id of ["copy", "save"]) {
+      element<HTMLButtonElement>(id).disabled = !this.text();
+    }
     this.diagram.frame.hidden = this.tab !== "diagram";
     this.listing.box.hidden = this.tab === "diagram";
     if (this.tab === "diagram") {

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type axe from "axe-core";
 import type { Frame, Page } from "playwright-core";
+import { lessonFragment } from "../src/link";
 import {
   NARROW,
   ORIGIN,
@@ -44,6 +45,19 @@ test("the keyboard reaches each tab, and each row leads to its line", async () =
   await waitForText(page, "#listing :focus", "FMul");
   await press("Enter");
   await waitForText(page, ".cm-activeLine", "return wave");
+});
+
+test("the flags and the earlier texts fit a phone, light and dark", async () => {
+  const { page } = await visit(ORIGIN + lessonFragment(LESSONS[4].id), NARROW);
+  await waitForText(page, "#messages", "SPIR-V");
+  await page.getByRole("button", { name: "Flags" }).click();
+  await page.getByLabel("Invert y").check();
+  await page.getByRole("button", { name: "Reset" }).click();
+  assert.equal(await overflowsSideways(page), false);
+  assert.deepEqual(await seriousFaults(page), []);
+  await page.getByRole("button", { name: "Earlier texts" }).press("Enter");
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.deepEqual(await seriousFaults(page), []);
 });
 
 for (const [size, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {

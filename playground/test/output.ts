@@ -5,7 +5,16 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { HLSPV, openTab, SCRATCH, SHADER, visitShader, waitForText } from "./support";
+import {
+  HLSPV,
+  openTab,
+  pointAt,
+  SCRATCH,
+  SHADER,
+  typeAtEnd,
+  visitShader,
+  waitForText,
+} from "./support";
 
 const DECLARING = `// hlspv: -T ps_6_0
 struct Input {
@@ -23,10 +32,6 @@ async function saved(page: Page, name: string): Promise<Buffer> {
   const path = join(SCRATCH, (await download).suggestedFilename());
   await (await download).saveAs(path);
   return readFileSync(path);
-}
-
-function pointAt(page: Page, hasText: string): Promise<void> {
-  return page.locator(".cm-line", { hasText }).first().hover();
 }
 
 test("each tab lights up what a source line became", async () => {
@@ -103,4 +108,16 @@ test("the files that flags name can be downloaded", async () => {
 test("a pipeline's mapping says which output feeds which input", async () => {
   const { page } = await visitShader(LESSONS[4].source);
   await waitForText(page, "#listing", "vertex.colour -> location 0 -> input.colour");
+});
+
+test("a tab cannot be copied or downloaded until something has compiled", async () => {
+  const { page } = await visitShader(SHADER.slice(0, -1));
+  const areDisabled = () => Promise.all([page.isDisabled("#copy"), page.isDisabled("#save")]);
+  for (const tab of ["Diagram", "SPIR-V"]) {
+    await openTab(page, tab);
+    assert.deepEqual(await areDisabled(), [true, true], tab);
+  }
+  await typeAtEnd(page, "}");
+  await waitForText(page, "#messages", "bytes of SPIR-V");
+  assert.deepEqual(await areDisabled(), [false, false]);
 });

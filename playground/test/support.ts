@@ -110,3 +110,7 @@ export async function typeAtEnd(page: Page, text: string): Promise<void> {
   await page.keyboard.press("Control+End");
   await page.keyboard.type(text);
 }
+
+export function pointAt(page: Page, hasText: string): Promise<void> {
+  return page.locator(".cm-line", { hasText }).first().hover();
+}
