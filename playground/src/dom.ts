@@ -51,7 +51,7 @@ export function setOptions(
   none?: string,
 ): void {
   const all = [...new Set([...(none ? [""] : []), ...values, chosen])];
-  if (all.join("\n") !== [...menu.options].map(({ value }) => value).join("\n")) {
+  if (all.length !== menu.length || all.some((value, at) => value !== menu.options[at].value)) {
     menu.replaceChildren(...all.map((value) => new Option(value || none, value)));
   }
   menu.value = chosen;

@@ -43,6 +43,7 @@ test("a cbuffer's member lights in Reflection, and comes into view in the Diagra
   assert.match(await litText(page), /^\{\n"name": "gain",\n"offset": 0,[^}]*\},$/);
 
   await openTab(page, "Diagram");
+  await page.locator(".cm-content").press("Control+End");
   await pointAt(page, "unused59");
   const lit = page.frameLocator("#diagram").locator(".lit", { hasText: "unused59" }).first();
   assert.ok(await isInView(lit));

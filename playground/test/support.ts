@@ -111,6 +111,8 @@ export async function typeAtEnd(page: Page, text: string): Promise<void> {
   await page.keyboard.type(text);
 }
 
-export function pointAt(page: Page, hasText: string): Promise<void> {
-  return page.locator(".cm-line", { hasText }).first().hover();
+/** The pointer first leaves the editor, since a tooltip may cover the line. */
+export async function pointAt(page: Page, hasText: string): Promise<void> {
+  await page.mouse.move(0, 0);
+  await page.locator(".cm-line", { hasText }).first().hover();
 }
