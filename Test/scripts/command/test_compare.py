@@ -79,6 +79,18 @@ class Verdicts(ListTest):
         self.assertRegex(said[4], r"- CPU time .*: DXC \d+\.\d+ s, hlspv \d+\.\d+ s\.")
         self.assertEqual(self.files(), ["a.hlsl", "a.list", "calls.json", "the dxc"])
 
+    def test_a_fault_that_only_dxc_has_is_excused(self):
+        source = """groupshared uint cells[4]; RWStructuredBuffer<uint> result;
+            [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+            #if defined(MOCK) == THEIRS
+                cells[i + 1] = 1;
+            #endif
+                result[i] = i + 200;
+            }"""
+        self.write("a.hlsl", source)
+        found = self.report(1, [f"{LINE} -O0 -DTHEIRS={{1,0}}"])
+        self.assertEqual([each["values"]["verdict"] for each in found], ["equal", "different"])
+
     def test_what_only_one_compiles(self):
         macros = ["", "-DTHEY_REFUSE", "-DWE_REFUSE", "-DTHEY_REFUSE -DWE_REFUSE --must-fail"]
         found = self.report(1, [f"{LINE} {each}" for each in macros])

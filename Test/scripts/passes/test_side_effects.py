@@ -199,6 +199,7 @@ class Values(Case):
         row = source.replace("(4, 2, 1)", "(8, 1, 1)")
         self.assertIn("DerivativeGroupLinear", hlsl(row, "cs_6_6", flag).text())
         self.assertNotIn("DerivativeGroup", hlsl(row, "cs_6_5", flag).text())
+        self.assertIn("DerivativeGroupLinear", hlsl(row, "cs_6_5", flag, "-spirv").text())
 
     def test_a_storage_image_of_half_has_sixteen_bits(self):
         source = compute("RWTexture2D<half4> image : register(u1);", "image[uint2(0, 0)] = 1.5;")

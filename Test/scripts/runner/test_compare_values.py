@@ -8,6 +8,13 @@ from typing import ClassVar
 from harness.command import CommandTest
 
 FLAGS = {"cs": "-T cs_6_6", "ps": "-T ps_6_6", "vs": "-T vs_6_6"}
+SWAPPED = """
+#ifdef SWAP
+#define PICK(a, b) EITHER(b, a)
+#else
+#define PICK(a, b) EITHER(a, b)
+#endif
+"""
 
 
 def compute(declarations, body, threads=8):
@@ -184,11 +191,19 @@ class Rounding(ValuesTest):
 
 class Undefined(ValuesTest):
     KEPT = "-O0 --keep-faults"
-    CASES: ClassVar = {
+    # Only the first module has these.
+    FAULTS: ClassVar = {
         "nothing set": "float y EITHER(, = 5); if (x[i] > 0.5) y = 1; o[i] = y;",
         "out of its bounds": "float a[2] = {1, 2}; o[i] = a[EITHER(i, min(i, 1))];",
         "by zero": "o[i] = 8 / EITHER(i, max(i, 1));",
         "lower bound": "o[i] = EITHER(clamp(0.5, x[i], 0.25), max(x[i], 0.25));",
+    }
+    # Both have these, and make something else of them.
+    CASES: ClassVar = {
+        "nothing set": "float y; if (i) y = 1; o[i] = y + EITHER(0, !i);",
+        "out of its bounds": "float a[2] = {1, 2}; o[i] = a[i] + EITHER(0, (i > 1));",
+        "by zero": "o[i] = 8 / i % 5 + EITHER(0, !i);",
+        "lower bound": "o[i] = clamp(x[i], 2, 1) + EITHER(0, 1);",
         "NaN": "float y = sqrt(x[i] - 0.5); o[i] = EITHER(y < 0.5, !(y >= 0.5)) ? 1 : 2;",
     }
 
@@ -204,10 +219,8 @@ class Undefined(ValuesTest):
         self.check("undefined", floats(body, "RWBuffer<uint> w;"), reason="negative zero")
 
     def test_a_race(self):
-        source = floats(
-            "shared_value = i; o[i] = EITHER(shared_value, i);", "groupshared uint shared_value;"
-        )
-        self.check("undefined", source, first=self.KEPT, reason="race")
+        source = floats("cell = i; o[i] = cell + EITHER(0.25, 0.5);", "groupshared uint cell;")
+        self.check("undefined", source, first=self.KEPT, second=self.KEPT, reason="race")
 
     def test_it_hides_no_real_difference_beside_it(self):
         for body in self.CASES.values():
@@ -229,16 +242,50 @@ class Unchecked(ValuesTest):
         source = floats("o[i] = t.Load(id.xy, 0);", "Texture2DMS<float> t;")
         self.check("unchecked", source, reason="multisampled")
 
-    def test_only_one_writes_out_of_bounds(self):
-        body = "cells[i * EITHER(1, 2)] = 3; o[i] = x[i];"
-        source = floats(
-            body + "if (n == 9) o[0] = cells[0];", "groupshared uint cells[32]; uint n;"
-        )
-        self.check("unchecked", source, reason="only the second module stops: index 32")
 
-    def test_only_one_ends(self):
-        source = floats("[loop] for (uint n = 0; n != 4; n += EITHER(1, 8)) o[i] = 5;")
-        self.check("unchecked", source, reason="only the second module stops")
+class LoneFaults(ValuesTest):
+    """A fault that only one module has is a difference, whatever the runner makes of it."""
+
+    def check_stop(self, source, message):
+        """The second module's command must stop at the fault, and the first's must not."""
+        found = self.compare(source, first=Undefined.KEPT, second=Undefined.KEPT)
+        self.assertEqual(
+            (found["verdict"], found["values"]), ("different", ["finished", "stopped"])
+        )
+        self.assertIn(message, found["reason"])
+        sound, faulty = (shlex.split(command)[1:] for command in found["commands"])
+        self.succeed(*sound)
+        self.assertIn(message, self.hlspv(*faulty).stderr)
+
+    def test_a_write_out_of_bounds(self):
+        body = "cells[i % 8 * EITHER(1, 8)] = 3; o[i] = x[i];"
+        self.check_stop(floats(body, "groupshared uint cells[32];"), "index 32")
+
+    def test_an_endless_loop(self):
+        body = "[loop] for (uint n = 0; n != 4; n += EITHER(1, 8)) o[i] = 5;"
+        self.check_stop(floats(body), "has not ended")
+
+    def test_a_barrier_that_is_taken_out(self):
+        body = """cells[i % 64] = i; EITHER(GroupMemoryBarrierWithGroupSync(), );
+            uint first = cells[0]; if (i == 40 && !id.y && !id.z) o[0] = first + 7;"""
+        declarations = "groupshared uint cells[64]; RWStructuredBuffer<uint> o;"
+        self.check_stop(compute(declarations, body, threads=64), "'cells'")
+
+    def test_an_undefined_value(self):
+        for reason, body in Undefined.FAULTS.items():
+            for swap in "", "-DSWAP":
+                with self.subTest(reason, swap=swap):
+                    flags = f"{Undefined.KEPT} {swap}"
+                    source = floats(body.replace("EITHER", "PICK"), SWAPPED)
+                    found = self.check(
+                        "different", source, first=flags, second=flags, reason=reason
+                    )
+                    self.assertIn("only the second" if swap else "only the first", found["reason"])
+
+    def test_a_race_in_both_does_not_excuse_another_place(self):
+        body = "cell = i; o[i % 64 + EITHER(0, 100)] = cell + 0.5;"
+        source = compute("groupshared uint cell; RWStructuredBuffer<float> o;", body, threads=64)
+        self.check("different", source, first=Undefined.KEPT, second=Undefined.KEPT)
 
 
 class Seeds(CommandTest):

@@ -254,13 +254,15 @@ static void imply_derivative_groups(Emitter *e, const EntryUses *uses)
 
 /* For a shader that reads across quads and takes no derivatives. Without a mode a quad is four
  * consecutive lanes, which serves a group of one row and spares an extension. From Shader Model 6.6
- * on HLSL promises which threads form a quad, so even that group needs the mode. */
+ * on HLSL promises which threads form a quad, so even that group needs the mode. An engine that
+ * was written for DXC may count on it before that, since DXC always states it. */
 static void imply_quads(Emitter *e, const EntryUses *uses)
 {
     const IrList *size = group_size(uses->entry);
     uint32_t mode = size && !is_nv_mesh(uses->entry) ? quad_mode(size) : 0;
-    bool is_needed =
-        mode == SpvExecutionModeDerivativeGroupQuadsNV || (mode && e->options->shader_model >= 66);
+    bool row_needs_it =
+        e->options->shader_model >= 66 || persona_has(e->options->front.persona, STATES_ROW_QUADS);
+    bool is_needed = mode == SpvExecutionModeDerivativeGroupQuadsNV || (mode && row_needs_it);
     if (is_needed && (options_allow_extension(e->options, "SPV_KHR_compute_shader_derivatives") ||
                       options_allow_extension(e->options, "SPV_NV_compute_shader_derivatives")))
         imply_quad_mode(e, uses, size);

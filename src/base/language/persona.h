@@ -32,6 +32,10 @@ typedef enum {
     DXC_PROGRAM = 1 << 5,
     /* A `uniform` parameter of an entry is an input like any other if it has a semantic. */
     SEMANTIC_BEATS_UNIFORM = 1 << 6,
+    /* A group of one row that reads across quads states their shape in every Shader Model. */
+    STATES_ROW_QUADS = 1 << 7,
+
+    LIKE_DXC_TRAITS = GUESSES_FORMATS | DXC_BUFFERS | SEMANTIC_BEATS_UNIFORM | STATES_ROW_QUADS,
 } PersonaTrait;
 
 typedef struct {

@@ -37,10 +37,12 @@ void compare_modules(const ComparisonSettings *settings, const ComparisonReport 
     if (comparison->outcome == OUTCOME_COMPARED) {
         comparison->differences = interface_compare(roots);
         weigh_differences(settings, report, &comparison->differences);
+        /* DXC keeps unused reads and unset values that hlspv's module is better without. */
+        bool is_against_dxc = report->list != NULL;
         if (settings->skips_values)
             string_print(&comparison->values.reason, "--no-values was given");
         else
-            comparison->values = values_compare(words);
+            comparison->values = values_compare(words, is_against_dxc);
     }
     interface_free(&roots[SIDE_DXC]);
     interface_free(&roots[SIDE_HLSPV]);

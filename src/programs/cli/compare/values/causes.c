@@ -3,7 +3,8 @@
  * No fixed tolerance can do that. A shader may magnify the last bit of a float a millionfold, or
  * branch on it, while another's output is wrong by a hundredth. So each module runs again with its
  * rounding disturbed, and a gap is put down to rounding only if that very scalar then moves about
- * as far. Undefined results are disturbed in the same way. A gap that nothing moves is real. */
+ * as far. Undefined results are disturbed in the same way. A gap that nothing moves is real, and
+ * so is one that comes of a fault which the other module does not have. */
 
 #include "programs/cli/compare/values/contest.h"
 
@@ -14,14 +15,17 @@ enum { ROUNDING_TRIALS = 16, UNDEFINED_TRIALS = 3, ROUNDING_MARGIN = 4 };
 enum { NOISE_STEPS = 2 }; /* the steps that make noise, for each other one */
 #define CLOSED_SHARE 1e-3
 
-static const struct {
+typedef struct {
     hlspv_noise_kind noise;
+    uint32_t check; /* of the runner, that finds it; or zero */
     const char *cause;
-} undefined_kinds[] = {
-    {HLSPV_NOISE_UNSET, "uses a value that nothing set"},
-    {HLSPV_NOISE_INDEX, "indexes an array out of its bounds"},
-    {HLSPV_NOISE_DIVISION, "divides an integer by zero"},
-    {HLSPV_NOISE_CLAMP, "clamps with a lower bound above the upper"},
+} UndefinedKind;
+
+static const UndefinedKind undefined_kinds[] = {
+    {HLSPV_NOISE_UNSET, 1U << HLSPV_FAULT_UNSET, "uses a value that nothing set"},
+    {HLSPV_NOISE_INDEX, 1U << HLSPV_FAULT_INDEX, "indexes an array out of its bounds"},
+    {HLSPV_NOISE_DIVISION, 1U << HLSPV_FAULT_DIVISION, "divides an integer by zero"},
+    {HLSPV_NOISE_CLAMP, 0, "clamps with a lower bound above the upper"},
 };
 
 /* A gap of a few units in the last place needs no experiment. */
@@ -54,9 +58,9 @@ static void drop_explained(ValueGaps *gaps)
     gaps->count = kept;
 }
 
-/* Drops the gaps that one module's run with noise explains. */
-static void sift(Contest *contest, TrialTwist twist, GapJudgement meaning, ValueGaps *gaps,
-                 GapJudgement *judgement)
+/* Marks the gaps that one module's run with noise explains. */
+static void disturb(Contest *contest, TrialTwist twist, GapJudgement meaning, ValueGaps *gaps,
+                    GapJudgement *judgement)
 {
     if (!gaps->count)
         return;
@@ -72,7 +76,6 @@ static void sift(Contest *contest, TrialTwist twist, GapJudgement meaning, Value
         if (meaning.verdict == VALUES_ROUNDING ? is_far_enough : shift > 0)
             explain(gap, meaning, judgement);
     }
-    drop_explained(gaps);
     trial_free(&trial);
 }
 
@@ -87,8 +90,41 @@ static void sift_rounding(Contest *contest, ValueGaps *gaps, GapJudgement *judge
     /* The strength of the noise goes by its seed, and this order tries the stronger ones early. */
     for (uint32_t i = 0; i < ROUNDING_TRIALS; i++) {
         meaning.side = (int)(i % 2);
-        sift(contest, (TrialTwist){.noise = HLSPV_NOISE_ROUNDING, .noise_seed = 7 + 5 * i}, meaning,
-             gaps, judgement);
+        disturb(contest, (TrialTwist){.noise = HLSPV_NOISE_ROUNDING, .noise_seed = 7 + 5 * i},
+                meaning, gaps, judgement);
+        drop_explained(gaps);
+    }
+}
+
+/* The one of `checks` at which a module stops, or zero. */
+static uint32_t find_fault(Contest *contest, int side, uint32_t checks)
+{
+    ValueTrial trial;
+    trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = NOISE_STEPS}, &trial);
+    uint32_t found = trial.has_ended ? 0 : checks & 1U << trial.fault;
+    trial_free(&trial);
+    return found;
+}
+
+/* Noise may move no gap of a module that has the fault all the same, so the runner's check has the
+ * last word on whether the other module is free of it. */
+static void sift_undefined(Contest *contest, const UndefinedKind *kind, ValueGaps *gaps,
+                           GapJudgement *judgement)
+{
+    GapJudgement found[2] = {{0}};
+    for (uint32_t i = 0; i < 2 * UNDEFINED_TRIALS; i++) {
+        int side = (int)(i % 2);
+        GapJudgement meaning = {.verdict = VALUES_UNDEFINED, .cause = kind->cause, .side = side};
+        disturb(contest, (TrialTwist){.noise = kind->noise, .noise_seed = 1 + i / 2}, meaning, gaps,
+                &found[side]);
+    }
+    drop_explained(gaps);
+    for (int side = 0; side < 2; side++) {
+        if (found[side].cause && !found[!side].cause && answers_for_faults(contest, side) &&
+            !find_fault(contest, !side, kind->check))
+            found[side].verdict = VALUES_DIFFERENT;
+        if (found[side].verdict > judgement->verdict)
+            *judgement = found[side];
     }
 }
 
@@ -127,15 +163,20 @@ static const char *find_race(Contest *contest, int side)
     static const char race[] = "has a race between its threads";
     if (!contest->sides[side].loaded.compute)
         return contest->sides[side].uses_waves ? NULL : race;
-    ValueTrial trial;
-    uint32_t checks = 1U << HLSPV_FAULT_RACE | 1U << HLSPV_FAULT_BARRIER;
-    trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = NOISE_STEPS}, &trial);
-    const char *cause = trial.fault == HLSPV_FAULT_RACE ? race
-                        : trial.fault == HLSPV_FAULT_BARRIER
-                            ? "has a barrier that some threads miss"
-                            : NULL;
-    trial_free(&trial);
-    return cause;
+    uint32_t found = find_fault(contest, side, CHECKS_OF_THREADS);
+    return !found                            ? NULL
+           : found == 1U << HLSPV_FAULT_RACE ? race
+                                             : "has a barrier that some threads miss";
+}
+
+/* A race changes what is written far more often than where. So it answers for a number that only
+ * one module writes only if the other writes it too in another order. */
+static bool race_explains(const ValueGap *gap, int side, const ValueTrial *trial)
+{
+    const OutputScalar *own = &gap->sides[side];
+    if (own->is_written)
+        return gap->sides[!side].is_written;
+    return number_distance(own->value, scalar_again(own, trial)) > 0;
 }
 
 /* In waves of another size, the threads meet in another order. That is only one of many orders, so
@@ -155,7 +196,8 @@ static void sift_races(Contest *contest, int side, ValueGaps *gaps, GapJudgement
         }
         for (size_t i = 0; i < gaps->count && trial.has_ended; i++) {
             const OutputScalar *scalar = &gaps->items[i].sides[side];
-            if (scalar->type && is_racy[scalar->resource])
+            if (scalar->type && is_racy[scalar->resource] &&
+                race_explains(&gaps->items[i], side, &trial))
                 explain(&gaps->items[i], meaning, judgement);
         }
         drop_explained(gaps);
@@ -169,15 +211,8 @@ GapJudgement judge_gaps(Contest *contest, ValueGaps *gaps)
     GapJudgement judgement = {0};
     sift_rounding(contest, gaps, &judgement);
     sift_not_finite(contest, gaps, &judgement);
-    for (size_t kind = 0; kind < COUNT_OF(undefined_kinds); kind++) {
-        for (uint32_t i = 0; i < 2 * UNDEFINED_TRIALS; i++) {
-            TrialTwist twist = {.noise = undefined_kinds[kind].noise, .noise_seed = 1 + i / 2};
-            GapJudgement meaning = {.verdict = VALUES_UNDEFINED,
-                                    .cause = undefined_kinds[kind].cause,
-                                    .side = (int)(i % 2)};
-            sift(contest, twist, meaning, gaps, &judgement);
-        }
-    }
+    for (size_t kind = 0; kind < COUNT_OF(undefined_kinds); kind++)
+        sift_undefined(contest, &undefined_kinds[kind], gaps, &judgement);
     for (int side = 0; side < 2; side++)
         sift_races(contest, side, gaps, &judgement);
     if (gaps->count)

@@ -26,7 +26,14 @@ typedef struct {
     uint64_t work;          /* so far, in steps of a wave */
     uint64_t most_steps;    /* of one wave */
     char *seeds;            /* of the runs in hand, as --seed takes them */
+    bool excuses_first;
 } Contest;
+
+/* Whether a fault that only this module has is a difference. */
+static inline bool answers_for_faults(const Contest *contest, int side)
+{
+    return side || !contest->excuses_first;
+}
 
 /* ---- pairs.c ---- */
 
@@ -51,6 +58,8 @@ typedef struct {
     uint32_t extra_steps; /* how many times the usual limit it may go on for */
 } TrialTwist;
 
+#define CHECKS_OF_THREADS (1U << HLSPV_FAULT_RACE | 1U << HLSPV_FAULT_BARRIER)
+
 typedef struct {
     RunSession session;
     unsigned char *
@@ -60,8 +69,9 @@ typedef struct {
     hlspv_fault_kind fault; /* if it has not */
 } ValueTrial;
 
-/* The arguments of `hlspv run` for the runs in hand, without the module. */
-StringList trial_arguments(const Contest *contest, int side);
+/* The arguments of `hlspv run` for the runs in hand, without the module. They allow every fault but
+ * those in `checks`. */
+StringList trial_arguments(const Contest *contest, int side, uint32_t checks);
 void trial_run(Contest *contest, int side, TrialTwist twist, ValueTrial *trial);
 void trial_free(ValueTrial *trial);
 /* Appends the first line of why a session failed. */
@@ -75,6 +85,7 @@ typedef struct {
     size_t resource, element, ordinal; /* the last counts the scalars of the element */
     size_t offset;                     /* in the resource's bytes */
     double value;
+    bool is_written; /* it is not what it was before the run */
 } OutputScalar;
 
 typedef struct {
@@ -104,7 +115,7 @@ typedef struct {
     ValueVerdict verdict;
     ValueGap example;
     const char *cause; /* of an undefined result, as in "reads a value that nothing set" */
-    int side;          /* that has the cause */
+    int side;          /* that has the cause; if they are different, it alone has it */
 } GapJudgement;
 
 /* There must be a gap. The list is used up. */

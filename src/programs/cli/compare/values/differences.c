@@ -30,33 +30,33 @@ static OutputView view_output(const ValueTrial *trial, size_t index)
     return view;
 }
 
+/* A vertex shader's outputs held nothing before. */
+static bool was_written(const OutputView *view, size_t offset, size_t size)
+{
+    return view->before ? memcmp(view->before + offset, view->resource->bytes + offset, size) != 0
+                        : view->resource->is_captured;
+}
+
 static OutputScalar scalar_at(const OutputView *view, size_t element, size_t ordinal)
 {
     if (element >= view->elements.count || ordinal >= view->scalars.count)
         return (OutputScalar){0};
     const KeyedScalar *scalar = &view->scalars.items[ordinal];
     size_t offset = view->resource->offset + element * view->elements.stride + scalar->offset;
-    return (OutputScalar){scalar->type, view->index,
-                          element,      ordinal,
-                          offset,       number_load(scalar->type, view->resource->bytes + offset)};
-}
-
-/* A vertex shader's outputs held nothing before. */
-static bool was_written(const OutputView *view, const OutputScalar *scalar)
-{
-    if (!scalar->type || !view->before)
-        return scalar->type && view->resource->is_captured;
-    return memcmp(view->before + scalar->offset, view->resource->bytes + scalar->offset,
-                  scalar->type->size) != 0;
+    return (OutputScalar){.type = scalar->type,
+                          .resource = view->index,
+                          .element = element,
+                          .ordinal = ordinal,
+                          .offset = offset,
+                          .value = number_load(scalar->type, view->resource->bytes + offset),
+                          .is_written = was_written(view, offset, scalar->type->size)};
 }
 
 static bool was_element_written(const OutputView *view, size_t element)
 {
-    if (element >= view->elements.count || !view->before)
-        return element < view->elements.count && view->resource->is_captured;
-    size_t offset = view->resource->offset + element * view->elements.stride;
-    return memcmp(view->before + offset, view->resource->bytes + offset, view->elements.stride) !=
-           0;
+    size_t stride = view->elements.stride;
+    return element < view->elements.count &&
+           was_written(view, view->resource->offset + element * stride, stride);
 }
 
 double number_distance(double first, double second)
@@ -87,7 +87,7 @@ static void compare_scalar(const OutputView views[2], size_t element, const size
                               scalar_at(&views[1], element, ordinals[1])},
                     .gap = INFINITY};
     const OutputScalar *first = &gap.sides[0], *second = &gap.sides[1];
-    if (!was_written(&views[0], first) && !was_written(&views[1], second))
+    if (!first->is_written && !second->is_written)
         return;
     if (first->type && second->type) {
         gap.gap = distance((const hlspv_run_type *[]){first->type, second->type},

@@ -26,7 +26,18 @@ static void add_flag(StringList *arguments, const char *flag, const char *value)
         list_add(arguments, format_new("%s", value));
 }
 
-StringList trial_arguments(const Contest *contest, int side)
+static void add_allowed(StringList *arguments, uint32_t checks)
+{
+    String words = {0};
+    for (hlspv_fault_kind kind = HLSPV_FAULT_INDEX; kind <= HLSPV_FAULT_NON_UNIFORM; kind++) {
+        if (!(checks >> kind & 1))
+            string_print(&words, "%s%s", words.length ? "," : "", fault_word(kind));
+    }
+    add_flag(arguments, "--allow", checks ? words.bytes : "all");
+    string_free(&words);
+}
+
+StringList trial_arguments(const Contest *contest, int side, uint32_t checks)
 {
     const Contender *own = &contest->sides[side];
     uint64_t first_seed;
@@ -46,7 +57,7 @@ StringList trial_arguments(const Contest *contest, int side)
         add_flag(&arguments, "--vertices", shapes[shape].vertices);
         add_flag(&arguments, "--instances", shapes[shape].instances);
     }
-    add_flag(&arguments, "--allow", "all");
+    add_allowed(&arguments, checks);
     for (size_t i = 0; i < own->flags.count; i++)
         add_flag(&arguments, own->flags.items[i], NULL);
     return arguments;
@@ -73,14 +84,13 @@ static bool get_program(Contest *contest, const Contender *own, ValueTrial *tria
 static bool prepare(Contest *contest, int side, TrialTwist twist, ValueTrial *trial)
 {
     RunSession *session = &trial->session;
-    StringList arguments = trial_arguments(contest, side);
+    StringList arguments = trial_arguments(contest, side, twist.checks);
     bool is_parsed = run_parse(session, arguments.count, arguments.items);
     list_free(&arguments);
     hlspv_run_state *state = &session->state;
     state->thread_count = 1;
     state->most_bytes = MOST_TRIAL_BYTES;
     state->most_steps = contest->most_steps * (1 + twist.extra_steps);
-    state->allowed &= ~twist.checks;
     state->wave_size = twist.wave_size;
     state->noise = twist.noise;
     state->noise_seed = twist.noise_seed;

@@ -3,6 +3,7 @@
 
 #include "programs/cli/compare/values/contest.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,21 +59,29 @@ static bool set_up(Contest *contest, const ValueModule modules[2], String *reaso
     return true;
 }
 
+static void keep_arguments(const Contest *contest, uint32_t checks, ValueComparison *comparison)
+{
+    for (int side = 0; side < 2; side++) {
+        list_free(&comparison->arguments[side]);
+        comparison->arguments[side] = trial_arguments(contest, side, checks);
+    }
+}
+
 static void keep_judgement(const Contest *contest, const GapJudgement *judgement,
                            const ValueTrial trials[2], ValueComparison *comparison)
 {
     comparison->verdict = judgement->verdict;
     describe_gap(&judgement->example, trials, comparison);
-    for (int side = 0; side < 2; side++) {
-        list_free(&comparison->arguments[side]);
-        comparison->arguments[side] = trial_arguments(contest, side);
-    }
+    keep_arguments(contest, 0, comparison);
     string_free(&comparison->reason);
     if (judgement->verdict == VALUES_ROUNDING)
         string_print(&comparison->reason, "rounding alone moves it as far");
     else if (judgement->verdict == VALUES_UNDEFINED)
         string_print(&comparison->reason, "it is undefined, since %s module %s",
                      side_names[judgement->side], judgement->cause);
+    else if (judgement->cause)
+        string_print(&comparison->reason, "only %s module %s", side_names[judgement->side],
+                     judgement->cause);
 }
 
 static void compare_trials(Contest *contest, const ValueTrial trials[2],
@@ -108,16 +117,38 @@ static void note_stoppage(const Contest *contest, const ValueTrial trials[2], St
     print_failure(text, &trials[side].session);
 }
 
-/* The runner drops a write by a bad index, where a GPU may overwrite anything. So equal outputs
- * prove nothing if only one module has such an index. */
-static void check_indices(Contest *contest, Stoppages *stoppages)
+/* The difference is that one of two runs with these checks stopped, and the other did not. */
+static void keep_fault(const Contest *contest, uint32_t checks, const ValueTrial trials[2],
+                       ValueComparison *comparison)
 {
+    int faulty = trials[0].has_ended;
+    value_comparison_free(comparison);
+    comparison->verdict = VALUES_DIFFERENT;
+    string_print(&comparison->reason, "only %s module stops: ", side_names[faulty]);
+    print_failure(&comparison->reason, &trials[faulty].session);
+    string_print(&comparison->output, "the run");
+    string_print(&comparison->values[faulty], "stopped");
+    string_print(&comparison->values[!faulty], "finished");
+    keep_arguments(contest, checks, comparison);
+    if (trials[faulty].fault == HLSPV_FAULT_LIMIT)
+        list_add(&comparison->arguments[faulty],
+                 format_new("--max-steps=%" PRIu64, trials[faulty].session.state.most_steps));
+}
+
+/* The runner drops a write by a bad index, and runs threads in one order. A GPU does neither, so
+ * equal outputs prove nothing if only one module has such a fault. */
+static void seek_lone_fault(Contest *contest, uint32_t checks, ValueComparison *comparison)
+{
+    if (comparison->verdict == VALUES_DIFFERENT)
+        return;
     ValueTrial trials[2];
-    TrialTwist twist = {.checks = 1U << HLSPV_FAULT_INDEX, .extra_steps = PATIENCE};
     for (int side = 0; side < 2; side++)
-        trial_run(contest, side, twist, &trials[side]);
-    if (trials[0].has_ended != trials[1].has_ended)
-        note_stoppage(contest, trials, stoppages);
+        trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = PATIENCE},
+                  &trials[side]);
+    int side = trials[0].has_ended;
+    if (trials[0].has_ended != trials[1].has_ended && checks >> trials[side].fault & 1 &&
+        answers_for_faults(contest, side))
+        keep_fault(contest, checks, trials, comparison);
     trial_free(&trials[0]);
     trial_free(&trials[1]);
 }
@@ -138,9 +169,14 @@ static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages
         search_learn(search, contest, trials);
         compare_trials(contest, trials, comparison);
         bool is_novel = search->tried <= RUN_SHAPE_COUNT || search->last_fruitful == search->tried;
-        if (is_novel && comparison->verdict < VALUES_UNDEFINED)
-            check_indices(contest, stoppages);
+        if (is_novel)
+            seek_lone_fault(contest, 1U << HLSPV_FAULT_INDEX, comparison);
+        if (is_novel && contest->sides[0].loaded.compute)
+            seek_lone_fault(contest, CHECKS_OF_THREADS, comparison);
         search->has_doubt = comparison->verdict == VALUES_UNDEFINED;
+    } else if (trials[!slow].has_ended && trials[slow].fault == HLSPV_FAULT_LIMIT &&
+               answers_for_faults(contest, slow)) {
+        keep_fault(contest, 0, trials, comparison);
     } else {
         note_stoppage(contest, trials, stoppages);
     }
@@ -172,7 +208,7 @@ static void hold_contest(Contest *contest, ValueComparison *comparison)
         free(contest->seeds);
     }
     /* A shader may be long whatever its inputs are, so it gets one long run. */
-    if (!comparison->run_count) {
+    if (!comparison->run_count && comparison->verdict != VALUES_DIFFERENT) {
         contest->most_steps *= 1 + PATIENCE;
         string_free(&stoppages.of_both);
         contest->seeds = format_new("0");
@@ -185,10 +221,10 @@ static void hold_contest(Contest *contest, ValueComparison *comparison)
     string_free(&stoppages.of_one);
 }
 
-ValueComparison values_compare(const ValueModule modules[2])
+ValueComparison values_compare(const ValueModule modules[2], bool excuses_first)
 {
     ValueComparison comparison = {0};
-    Contest contest = {0};
+    Contest contest = {.excuses_first = excuses_first};
     if (set_up(&contest, modules, &comparison.reason))
         hold_contest(&contest, &comparison);
     for (int side = 0; side < 2; side++) {

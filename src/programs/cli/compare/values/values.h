@@ -16,7 +16,7 @@ typedef enum {
     VALUES_UNCHECKED, /* one could not be run, or neither wrote anything */
     VALUES_EQUAL,     /* in the code that was reached */
     VALUES_ROUNDING,  /* they differ by no more than the rounding of floats explains */
-    VALUES_UNDEFINED, /* they differ only where a shader does what has no defined result */
+    VALUES_UNDEFINED, /* they differ only where the source does what has no defined result */
     VALUES_DIFFERENT
 } ValueVerdict;
 
@@ -26,7 +26,8 @@ typedef struct {
     String reason; /* one line that says why; it may be empty if they are equal or different */
 
     /* The gravest difference, unless they are unchecked or equal. For each module, `hlspv run`
-     * with these arguments and then the module's file prints its value on that output's line. */
+     * with these arguments and then the module's file prints its value on that output's line. If
+     * the difference is that one of them stops, they show that instead. */
     String output; /* as in `SV_Target0[2, 1]` */
     String values[2];
     StringList arguments[2];
@@ -37,6 +38,7 @@ typedef struct {
         total[2]; /* instructions, in the blocks that those runs entered and in all */
 } ValueComparison;
 
-/* Any number of threads may call this at once. It prints nothing, and touches no file. */
-ValueComparison values_compare(const ValueModule modules[2]);
+/* A fault that only one module has is a difference, unless it is the first's and `excuses_first`.
+ * Any number of threads may call this at once. It prints nothing, and touches no file. */
+ValueComparison values_compare(const ValueModule modules[2], bool excuses_first);
 void value_comparison_free(ValueComparison *comparison);
