@@ -225,6 +225,9 @@ typedef struct {
     float viewport[6];      /* as VkViewport */
     uint32_t width, height; /* of the area that is drawn */
     float corner_depths[3]; /* at those three places, if there is no vertex shader */
+    float cover_w;          /* the clip-space w of that surface; 0 stands for 1 */
+    uint32_t cover_primitive;
+    int is_cover_back;
     const hlspv_run_capture *captures;
     size_t capture_count;
 } hlspv_run_draw;

@@ -113,6 +113,13 @@ class Differences(ValuesTest):
             with self.subTest(change):
                 self.check("different", floats(f"o[i] = {change};", declarations))
 
+    def test_the_built_in_inputs_of_a_pixel(self):
+        inputs = "float4 p : SV_Position, bool front : SV_IsFrontFace, uint n : SV_PrimitiveID"
+        for change in "EITHER(p.w, 1 / p.w)", "front ? 1 : EITHER(2, 3)", "1 + n * EITHER(2, 3)":
+            with self.subTest(change):
+                source = f"float main({inputs}) : SV_Target {{ return {change}; }}"
+                self.check("different", source, "ps")
+
     def test_a_branch_that_chance_would_miss(self):
         body = """o[i] = 1;
             [branch] if (mode == 7001) { o[i] = x[i]; [branch] if (kind == 6002) o[i] = EITHER(2, 3); }"""

@@ -27,6 +27,14 @@ static ClipCorner corner_of_vertex(const Drawing *drawing, uint32_t index)
     return corner;
 }
 
+static bool faces_front(const Drawing *drawing, const ScreenTriangle *triangle)
+{
+    if (!drawing->vertex.machine)
+        return !drawing->request->is_cover_back;
+    return drawing->primitive.vertex_count < 3 ||
+           triangle->is_clockwise == (drawing->request->is_front_clockwise != 0);
+}
+
 bool draw_primitive(Drawing *drawing)
 {
     DrawnPrimitive *primitive = &drawing->primitive;
@@ -44,13 +52,11 @@ bool draw_primitive(Drawing *drawing)
     ScreenPolygon screen;
     double point_size = float_of_bits(primitive->vertices[0]->bits[SLOT_POINT_SIZE]);
     raster_project(&screen, &polygon, vertex_w, point_size, &drawing->viewport);
-    bool has_back = primitive->vertex_count == 3 && drawing->vertex.machine;
     for (uint32_t last = 2; last < screen.count; last++) {
         ScreenTriangle triangle;
         if (!raster_triangle(&triangle, &screen, last, drawing->viewport.box))
             continue;
-        primitive->is_front =
-            !has_back || triangle.is_clockwise == (drawing->request->is_front_clockwise != 0);
+        primitive->is_front = faces_front(drawing, &triangle);
         if (!draw_triangle(drawing, &triangle))
             return false;
     }

@@ -285,17 +285,21 @@ static uint64_t input_at_corner(const Drawing *drawing, const SignatureScalar *i
 bool draw_cover(Drawing *drawing)
 {
     const StageSignature *inputs = &drawing->pixel.inputs;
+    const hlspv_run_draw *request = drawing->request;
+    float w = request->cover_w > 0 ? request->cover_w : 1;
     drawing->primitive.vertex_count = 3;
-    drawing->total = drawing->request->height;
+    drawing->primitive.index = request->cover_primitive;
+    drawing->total = request->height;
     for (uint32_t corner = 0; corner < 3; corner++) {
         ShadedVertex *vertex = &drawing->vertices[corner];
         const float *values = CORNERS[corner];
         drawing->primitive.vertices[corner] = vertex;
         for (uint32_t slot = 0; slot < CARRIED_SLOT_COUNT; slot++)
             vertex->is_set[slot] = true;
+        float position[] = {2 * values[0] - 1, 2 * values[1] - 1, request->corner_depths[corner],
+                            1};
         for (uint32_t i = 0; i < 4; i++)
-            vertex->bits[SLOT_POSITION + i] = bits_of_float(i < 2 ? 2 * values[i] - 1 : values[i]);
-        vertex->bits[SLOT_POSITION + 2] = bits_of_float(drawing->request->corner_depths[corner]);
+            vertex->bits[SLOT_POSITION + i] = bits_of_float(position[i] * w);
         for (const SignatureScalar *in = inputs->scalars; in < inputs->scalars + inputs->count;
              in++) {
             if (in->slot < SLOT_POSITION)

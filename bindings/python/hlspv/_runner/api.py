@@ -164,6 +164,9 @@ class Draw(Structure):
         (c_float * 6, "viewport"),
         (c_uint32, "width height"),
         (c_float * 3, "corner_depths"),
+        (c_float, "cover_w"),
+        (c_uint32, "cover_primitive"),
+        (c_int, "is_cover_back"),
         (POINTER(Capture), "captures"),
         (c_size_t, "capture_count"),
     )

@@ -232,9 +232,13 @@ static bool add_captures(RunSession *session, hlspv_run_draw *draw)
 }
 
 /* A seeded pixel shader alone covers a slanted surface, and no depth that it writes hides its
- * colours. */
-static void slant_cover(hlspv_run_draw *draw)
+ * colours. Its distance, its side and its number are inputs too, so they go by the seed. A w that
+ * is a power of two leaves the other inputs as they are. */
+static void seed_cover(hlspv_run_draw *draw, uint32_t seed)
 {
+    draw->cover_w = (float)(1U << seed % 4);
+    draw->is_cover_back = seed % 5 >= 3;
+    draw->cover_primitive = seed % 7;
     memcpy(draw->corner_depths, (float[]){0.25F, 0.875F, 0.5F}, sizeof draw->corner_depths);
     draw->depth_compare = DEPTH_ALWAYS;
 }
@@ -257,7 +261,7 @@ static bool draw_triangles(RunSession *session)
         .width = request->size[0],
         .height = request->size[1]};
     if (request->seed_count && !session->vertex)
-        slant_cover(&draw);
+        seed_cover(&draw, request->seeds[0].number);
     if (!add_captures(session, &draw))
         return false;
     for (size_t i = 0; i < session->resource_count; i++) {
