@@ -191,6 +191,14 @@ class Rounding(ValuesTest):
         body = "o[i] = i == 5 ? x[i] + EITHER(0, 0.001) : frac(sin(s) * 43758.5453);"
         self.assertEqual(self.check("different", floats(self.SUM + body))["output"], "o[5]")
 
+    def test_it_prolongs_the_search(self):
+        body = self.SUM + "o[i] = s;"
+        excused = self.check("rounding", floats(body))
+        equal = self.check(
+            "equal", floats(body.replace("EITHER(", "FIRST("), "\n#define FIRST(a, b) a")
+        )
+        self.assertGreater(excused["runs"], equal["runs"])
+
     def test_exact_arithmetic_is_not_excused(self):
         self.check("different", floats("o[i] = floor((i + 0.5) * 2) - EITHER(0, 1);"))
         self.check("different", floats("o[i] = (i + 0.0) * 100003 + EITHER(700001, 700003);"))
@@ -244,6 +252,10 @@ class Unchecked(ValuesTest):
     def test_nothing_is_written(self):
         source = floats("if (n * n * n + n == 1234567) o[i] = 1;", "uint n;")
         self.check("unchecked", source, reason="wrote nothing")
+
+    def test_nans_beside_a_constant(self):
+        body = "o[i] = float4(sqrt(-1 - abs(o[i].xyz)) * EITHER(2, 3), 1);"
+        self.check("unchecked", compute("RWStructuredBuffer<float4> o;", body), reason="NaNs")
 
     def test_what_the_runner_lacks(self):
         source = floats("o[i] = t.Load(id.xy, 0);", "Texture2DMS<float> t;")

@@ -97,7 +97,7 @@ typedef struct {
 typedef struct {
     ValueGap *items;
     size_t count;
-    uint64_t written; /* the numbers that either run changed, equal or not */
+    uint64_t numbers, nans; /* of what either run changed: the latter are NaNs in both */
 } ValueGaps;
 
 /* The caller frees the items. */
@@ -129,8 +129,7 @@ typedef struct {
     StringList fruitful; /* the seeds that reached new code */
     uint32_t favoured[MOST_FAVOURED], favoured_count, favoured_turn;
     uint32_t tried, last_fruitful;
-    bool has_doubt; /* an undefined result may hide a real difference, which other inputs would show
-                     */
+    bool has_doubt; /* a gap was excused, and other inputs may show that it is real */
 } SeedSearch;
 
 /* Reads the modules, and sets `uses_waves` of each. */

@@ -93,7 +93,9 @@ static void compare_scalar(const OutputView views[2], size_t element, const size
         gap.gap = distance((const hlspv_run_type *[]){first->type, second->type},
                            (const unsigned char *[]){views[0].resource->bytes + first->offset,
                                                      views[1].resource->bytes + second->offset});
-        gaps->written += !isnan(first->value) || !isnan(second->value);
+        bool are_nans = isnan(first->value) && isnan(second->value);
+        gaps->nans += are_nans;
+        gaps->numbers += !are_nans;
     } else if ((views[0].resource && views[1].resource) || first->value + second->value == 0) {
         return;
     }

@@ -89,8 +89,8 @@ static void compare_trials(Contest *contest, const ValueTrial trials[2],
 {
     ValueGaps gaps = find_gaps(contest, trials);
     comparison->run_count++;
-    comparison->value_count += gaps.written;
-    if (gaps.written)
+    /* A NaN swallows any change, and what is written beside many is often just a constant alpha. */
+    if (gaps.numbers > gaps.nans)
         comparison->verdict = MAX(comparison->verdict, VALUES_EQUAL);
     GapJudgement judgement = gaps.count ? judge_gaps(contest, &gaps) : (GapJudgement){0};
     if (judgement.verdict > comparison->verdict)
@@ -173,7 +173,7 @@ static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages
             seek_lone_fault(contest, 1U << HLSPV_FAULT_INDEX, comparison);
         if (is_novel && contest->sides[0].loaded.compute)
             seek_lone_fault(contest, CHECKS_OF_THREADS, comparison);
-        search->has_doubt = comparison->verdict == VALUES_UNDEFINED;
+        search->has_doubt = comparison->verdict >= VALUES_ROUNDING;
     } else if (trials[!slow].has_ended && trials[slow].fault == HLSPV_FAULT_LIMIT &&
                answers_for_faults(contest, slow)) {
         keep_fault(contest, 0, trials, comparison);
@@ -192,8 +192,9 @@ static void conclude(const Stoppages *stoppages, ValueComparison *comparison)
         string_print(&comparison->reason, "%s", stoppages->of_one.bytes);
     } else if (comparison->verdict == VALUES_UNCHECKED) {
         string_print(&comparison->reason, "%s",
-                     comparison->run_count ? "it wrote nothing on the inputs that were tried"
-                                           : string_text(&stoppages->of_both));
+                     comparison->run_count
+                         ? "it wrote nothing, or mostly NaNs, on the inputs that were tried"
+                         : string_text(&stoppages->of_both));
     }
 }
 

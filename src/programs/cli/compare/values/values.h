@@ -32,8 +32,7 @@ typedef struct {
     String values[2];
     StringList arguments[2];
 
-    uint32_t run_count;   /* the sets of inputs on which both ran to the end */
-    uint64_t value_count; /* the numbers that those runs wrote */
+    uint32_t run_count; /* the sets of inputs on which both ran to the end */
     uint32_t reached[2],
         total[2]; /* instructions, in the blocks that those runs entered and in all */
 } ValueComparison;
