@@ -136,15 +136,18 @@ static void keep_fault(const Contest *contest, uint32_t checks, const ValueTrial
 }
 
 /* The runner drops a write by a bad index, and runs threads in one order. A GPU does neither, so
- * equal outputs prove nothing if only one module has such a fault. */
+ * equal outputs prove nothing if only one module has such a fault. These runs are few, and do not
+ * count against the search's budget. */
 static void seek_lone_fault(Contest *contest, uint32_t checks, ValueComparison *comparison)
 {
     if (comparison->verdict == VALUES_DIFFERENT)
         return;
     ValueTrial trials[2];
+    uint64_t work = contest->work;
     for (int side = 0; side < 2; side++)
         trial_run(contest, side, (TrialTwist){.checks = checks, .extra_steps = PATIENCE},
                   &trials[side]);
+    contest->work = work;
     int side = trials[0].has_ended;
     if (trials[0].has_ended != trials[1].has_ended && checks >> trials[side].fault & 1 &&
         answers_for_faults(contest, side))
