@@ -30,10 +30,11 @@ copyFileSync("src/index.html", `${BUILD}/site/index.html`);
 copyFileSync(pathOf("hlspv/hlspv.wasm"), `${BUILD}/site/hlspv.wasm`);
 await build({
   ...common,
-  entryPoints: ["test/index.ts"],
+  entryPoints: { test: "test/index.ts", judge: "test/judge/index.ts" },
   platform: "node",
   // The tests are run from the build folder, where Node.js would not find these.
   alias: Object.fromEntries(external.map((name) => [name, pathOf(name)])),
   external: external.map(pathOf),
-  outfile: `${BUILD}/test.mjs`,
+  outdir: BUILD,
+  outExtension: { ".js": ".mjs" },
 });

@@ -10,6 +10,19 @@ function fence(language) {
   return new RegExp(`^\`\`\`${language}.*\\n([\\s\\S]*?)^\`\`\`\\n`, "m");
 }
 
+/** @param {string} summary */
+function details(summary) {
+  return new RegExp(`<details><summary>${summary}</summary>(.*?)</details>`, "s");
+}
+
+/**
+ * A long line of a listing wraps under its own indentation, so that none of it is out of sight.
+ * @param {string} line
+ */
+function rowOf(line) {
+  return `<span style="--indent: ${line.search(/[^ ]/)}ch">${line}</span>`;
+}
+
 /**
  * The editor and its tabs already show what a command prints, so a long output folds away.
  * @param {string} markdown
@@ -23,7 +36,7 @@ function htmlOf(markdown) {
   return marked
     .parse(folded, { async: false })
     .replace(/href="(\d[\w-]+)\.md"/g, 'href="#lesson=$1"')
-    .replaceAll("<pre>", '<pre tabindex="0">');
+    .replace(/(?<=<pre><code[^>]*>)[^<]*/g, (text) => text.replace(/.*\n/g, rowOf));
 }
 
 /**
@@ -46,24 +59,44 @@ function patched(source, diff) {
 }
 
 /**
+ * A prediction's value stands between `«»` in its outcome, after the word for what it counts.
+ * @param {string} outcome
+ * @param {string} list
+ */
+function predictionOf(outcome, list) {
+  const [, unit = "", value] = outcome.match(/(?:(\w+?)s? ?)?«(\w+)»/) ?? [];
+  const items = [...list.replace(/\n +/g, " ").matchAll(/^- \*\*(.*?)\?\*\* (.*)/gm)];
+  const { "Another number": otherHint = "", ...hints } = Object.fromEntries(
+    items.map(([, wrong, hint]) => [wrong, hint]),
+  );
+  if (!value || !items.length) {
+    throw new Error(`this prediction needs a value between «», and hints:\n${outcome}`);
+  }
+  return { value, unit: unit.toLowerCase(), hints, otherHint };
+}
+
+/**
  * @param {string} source
  * @param {string} section
  * @returns {import("./src/exercise").Exercise}
  */
 function exerciseOf(source, section) {
-  const [, kind, question, answer] =
-    section.match(/^(Predict|Edit)\n(.*)<details><summary>Answer<\/summary>(.*)<\/details>/s) ?? [];
+  const [hintsBlock = "", hints = ""] = section.match(details("Hints")) ?? [];
+  const [answerBlock = "", answer] = section.match(details("Answer")) ?? [];
+  const [heading, goal] = section.match(/^(?:Predict|Edit\s+<!-- goal: (\S+) -->)\n/) ?? [];
   const outcome = answer?.match(fence("outcome"))?.[1];
-  if (!outcome) {
+  if (!heading || !outcome) {
     throw new Error(`this is no exercise:\n${section}`);
   }
-  return {
-    kind: kind === "Edit" ? "edit" : "predict",
-    question: htmlOf(question),
+  const common = {
+    question: htmlOf(section.replace(heading, "").replace(hintsBlock, "").replace(answerBlock, "")),
     answer: htmlOf(answer.replace(/[«»]/g, "")),
     source: patched(source, section.match(fence("diff"))?.[1] ?? ""),
-    outcome: outcome.trimEnd().split("\n"),
+    outcome: outcome.replace(/[«»]/g, "").trimEnd().split("\n"),
   };
+  return goal
+    ? { kind: "edit", goal, ...common }
+    : { kind: "predict", ...predictionOf(outcome, hints), ...common };
 }
 
 /**

@@ -1,18 +1,37 @@
-// Lessons and their exercises, and how an answer is judged: always by compiling.
-import type { Inspection } from "hlspv/editor";
+// Lessons and their exercises, as lessons.js reads them from docs/lessons.
 
-export interface Exercise {
-  /** To say what will happen, or to make something happen in the editor. */
-  kind: "predict" | "edit";
+interface Question {
   /** As HTML. */
   question: string;
   /** As HTML. */
   answer: string;
   /** The lesson's shader with the change that a prediction is about, or with an edit's solution. */
   source: string;
-  /** Parts of what the compiler then says. `...` is any text, and a prediction fills in `«»`. */
+  /** What the page quotes the compiler as saying then. The tests check it; it judges no answer. */
   outcome: string[];
 }
+
+/** To say what will happen. */
+export interface Prediction extends Question {
+  kind: "predict";
+  /** A number, or one word. */
+  value: string;
+  /** What the number counts, such as `location` or `byte`. */
+  unit: string;
+  /** By the wrong value that each is for. */
+  hints: Record<string, string>;
+  /** For any other wrong value. */
+  otherHint: string;
+}
+
+/** To make something happen in the editor. */
+export interface Edit extends Question {
+  kind: "edit";
+  /** A key of GOALS. */
+  goal: string;
+}
+
+export type Exercise = Prediction | Edit;
 
 export interface Lesson {
   id: string;
@@ -23,32 +42,8 @@ export interface Lesson {
   exercises: Exercise[];
 }
 
-const BLANK = /«(.*)»/;
-
-function patternOf(line: string): RegExp {
-  const literal = line.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  const pattern = literal
-    .replaceAll("\\.\\.\\.", ".*")
-    .replace(/ +/g, " +")
-    .replace(BLANK, "(\\w+)");
-  return new RegExp(`${pattern}(?!\\w)`);
-}
-
-function allSaid({ messages, listings }: Inspection): string {
-  return [messages, listings.mapping.text, listings.spirv.text].join("\n");
-}
-
-/** The lines of the outcome that this result lacks. */
-export function unmet({ outcome }: Exercise, result: Inspection): string[] {
-  return outcome.filter((line) => !patternOf(line).test(allSaid(result)));
-}
-
-/** What the lesson's page says belongs in a prediction's blank. */
-export function statedAnswer({ outcome }: Exercise): string | undefined {
-  return outcome[0].match(BLANK)?.[1];
-}
-
-/** What the compiler puts in that blank. */
-export function compiledAnswer({ outcome }: Exercise, result: Inspection): string | undefined {
-  return allSaid(result).match(patternOf(outcome[0]))?.[1];
+export interface Verdict {
+  isRight: boolean;
+  /** Plain text, but for `code` between backquotes. */
+  words: string;
 }

@@ -1,92 +1,72 @@
-// A lesson's text beside the editor, and a form for each of its exercises.
-import type { Inspection } from "hlspv/editor";
+// A lesson's text beside the editor, with its exercises, and the student's place in it.
 import { element } from "./dom";
-import { compiledAnswer, type Exercise, type Lesson, unmet } from "./exercise";
+import type { Lesson } from "./exercise";
+import { ExerciseForm, type Workbench } from "./exercise-form";
 import { lessonFragment } from "./link";
+import { lastPlace, savePlace, titleWithProgress } from "./progress";
 
-interface Workbench {
-  compile(source: string): Inspection | undefined;
-  /** The editor's text. */
-  source(): string;
-  /** Replaces it, in a way that can be undone. */
-  replace(source: string): void;
-}
-
-type Verdict = [isRight: boolean, words: string];
-
-function judgePrediction(exercise: Exercise, guess: string, result: Inspection): Verdict {
-  const answer = compiledAnswer(exercise, result);
-  return guess.trim().toLowerCase() === answer?.toLowerCase()
-    ? [true, `Right: the compiler says ${answer}.`]
-    : [false, "The compiler says otherwise. Try again, or open the answer."];
-}
-
-function judgeEdit(exercise: Exercise, result: Inspection): Verdict {
-  const [missing] = unmet(exercise, result);
-  if (!missing) {
-    return [true, "Right: your shader does it."];
+function showProgress(): void {
+  for (const option of element("lessons").querySelectorAll("option")) {
+    const lesson = LESSONS.find(({ id }) => id === option.value);
+    option.text = lesson ? titleWithProgress(lesson) : option.text;
   }
-  return result.succeeded
-    ? [false, `Not yet. The compiler should say: ${missing}`]
-    : [false, "Not yet: your shader does not compile."];
-}
-
-function formOf(exercise: Exercise, workbench: Workbench): HTMLFormElement {
-  const template = element<HTMLTemplateElement>("exercise").content;
-  const form = template.firstElementChild?.cloneNode(true) as HTMLFormElement;
-  const part = (selector: string) => form.querySelector(selector) as HTMLElement;
-  const guess = part("input") as HTMLInputElement;
-  const isEdit = exercise.kind === "edit";
-  part("h3").textContent = isEdit ? "Edit" : "Predict";
-  part(".question").innerHTML = exercise.question;
-  part(".answer").innerHTML = exercise.answer;
-  guess.hidden = guess.disabled = isEdit;
-  part(".show").addEventListener("click", () => workbench.replace(exercise.source));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const result = workbench.compile(isEdit ? workbench.source() : exercise.source);
-    const [isRight, words] = result
-      ? isEdit
-        ? judgeEdit(exercise, result)
-        : judgePrediction(exercise, guess.value, result)
-      : [false, "The compiler is not running."];
-    part("output").textContent = words;
-    part("output").className = isRight ? "right" : "wrong";
-    (part("details") as HTMLDetailsElement).open ||= isRight;
-  });
-  return form;
 }
 
 export class LessonPane {
+  private readonly column = element("lesson");
   private lesson?: Lesson;
-  /** Kept, so that an answer is still there when its lesson is opened again. */
-  private readonly forms = new Map<Exercise, HTMLFormElement>();
+  private forms: ExerciseForm[] = [];
 
   constructor(private readonly workbench: Workbench) {
+    // Every lesson has the same page, so the browser would bring back the place in another one.
+    history.scrollRestoration = "manual";
     element("reset").addEventListener("click", () => workbench.replace(this.lesson?.source ?? ""));
+    window.addEventListener("scroll", () => this.rememberPlace());
+    this.column.addEventListener("scroll", () => this.rememberPlace());
+    window.addEventListener("storage", showProgress);
   }
 
   show(lesson?: Lesson): void {
+    const cameByLink = this.column.contains(document.activeElement);
     this.lesson = lesson;
-    element("lesson").hidden = element("reset").hidden = !lesson;
+    this.column.hidden = element("reset").hidden = !lesson;
+    showProgress();
     if (!lesson) {
       return;
     }
+    this.forms = lesson.exercises.map(
+      (_, index) => new ExerciseForm(lesson, index, this.workbench, showProgress),
+    );
     element("lesson-title").textContent = lesson.title;
     element("lesson-text").innerHTML = lesson.text;
-    element("exercises").replaceChildren(...lesson.exercises.map((each) => this.formFor(each)));
-    element("lesson").scrollTop = 0;
+    element("exercises").replaceChildren(...this.forms.map(({ form }) => form));
 
     const next = LESSONS.at(LESSONS.indexOf(lesson) + 1);
     const link = element<HTMLAnchorElement>("next");
     link.hidden = !next;
     link.href = lessonFragment(next?.id ?? "");
     link.textContent = `Next: ${next?.title}`;
+
+    const { column = 0, page = 0 } = lastPlace().lesson === lesson.id ? lastPlace() : {};
+    this.column.scrollTop = column;
+    window.scrollTo(0, page);
+    this.rememberPlace();
+    if (cameByLink) {
+      element("lesson-title").tabIndex = -1;
+      element("lesson-title").focus({ preventScroll: true });
+    }
   }
 
-  private formFor(exercise: Exercise): HTMLFormElement {
-    const form = this.forms.get(exercise) ?? formOf(exercise, this.workbench);
-    this.forms.set(exercise, form);
-    return form;
+  /** A verdict on an edit is about the shader as it was. */
+  sourceChanged(): void {
+    for (const form of this.forms) {
+      form.sourceChanged();
+    }
+  }
+
+  private rememberPlace(): void {
+    if (this.lesson) {
+      savePlace({ lesson: this.lesson.id, column: this.column.scrollTop, page: window.scrollY });
+    }
   }
 }

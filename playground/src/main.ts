@@ -10,6 +10,7 @@ import { asWritten } from "./lines";
 import { fragmentOf } from "./link";
 import { ShaderMenu } from "./menu";
 import { Output } from "./output";
+import { Background } from "./picture/background";
 import { PicturePane } from "./picture/pane";
 import { Keeper } from "./shelf/keeper";
 import { wasmModule } from "./wasm";
@@ -29,6 +30,7 @@ const editor = new Editor(element("editor"), {
   changed() {
     keeper.save();
     picturePane.changed();
+    lessonPane.sourceChanged();
     clearTimeout(timer);
     timer = window.setTimeout(refresh, TYPING_PAUSE_MS);
   },
@@ -36,8 +38,13 @@ const editor = new Editor(element("editor"), {
 });
 const output = new Output(editor);
 const controls = new Controls(guessEntries, editor);
+const checker = new Background();
 const lessonPane = new LessonPane({
-  compile,
+  tools: {
+    commandLineOf: (source) => commandLineOf(source, guessEntries),
+    inspect,
+    run: (words, files) => checker.call("command", { words, files }),
+  },
   source: () => editor.source,
   replace: (source) => keeper.replace(source),
 });
@@ -87,14 +94,13 @@ function guessEntries(source: string): Entry[] {
   return guessed.entries ?? [];
 }
 
-function compile(source: string): Inspection | undefined {
-  const line = commandLineOf(source, guessEntries);
-  return guarded((running) => running.inspect(line, filesOf(source)));
+function inspect(line: string, files: Files): Inspection | undefined {
+  return guarded((running) => running.inspect(line, files));
 }
 
 function refresh(): void {
   controls.show();
-  const result = compile(editor.source);
+  const result = inspect(commandLineOf(editor.source, guessEntries), filesOf(editor.source));
   output.show(result);
   if (result) {
     const bytes = result.modules.reduce((sum, module) => sum + module.bytes.length, 0);

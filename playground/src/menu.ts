@@ -4,6 +4,7 @@ import { element, timeOf } from "./dom";
 import type { Lesson } from "./exercise";
 import type { EntryGuesser } from "./flags";
 import { fragmentOf, lessonFragment, shaderIn } from "./link";
+import { lastLesson } from "./progress";
 import { drafts, names, openInTab, rememberOpen } from "./shelf/drafts";
 
 export interface Shader {
@@ -35,7 +36,7 @@ function shaderOfAddress(): Shader {
   const linked = shaderIn(location.hash);
   if (!linked) {
     return lessonShader(
-      LESSONS.find(({ id }) => lessonFragment(id) === location.hash) ?? LESSONS[0],
+      LESSONS.find(({ id }) => lessonFragment(id) === location.hash) ?? lastLesson(),
     );
   }
   const cutLink = linked.isCut ? location.hash : undefined;

@@ -1,4 +1,5 @@
 import "./size";
+import "./judge";
 import "./exercises";
 import "./page";
 import "./drafts";

@@ -1,0 +1,3 @@
+import "./outcomes";
+import "./predictions";
+import "./edits";
