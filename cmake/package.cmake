@@ -60,6 +60,7 @@ endif()
 install(DIRECTORY include/hlspv TYPE INCLUDE)
 install(FILES docs/hlspv.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES LICENSE.txt docs/reflection.schema.json TYPE DOC)
+install(FILES notices/spirv-headers.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices)
 
 install(EXPORT hlspv NAMESPACE hlspv:: FILE hlspv-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(hlspv-config-version.cmake COMPATIBILITY SameMajorVersion

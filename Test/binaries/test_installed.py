@@ -78,7 +78,7 @@ class Installed(CommandTest):
             self.assertEqual(set(re.findall(r"\d:\d\d (\d{4}) ", listing)), {"1970"}, path)
 
     def test_the_notices_of_the_libraries_inside(self):
-        for name in ["jansson", "libpng", "zlib"]:
+        for name in ["jansson", "libpng", "spirv-headers", "zlib"]:
             self.assertIn("Copyright", (PREFIX / f"share/doc/hlspv/notices/{name}.txt").read_text())
 
     def test_the_command_writes_and_reads_png(self):

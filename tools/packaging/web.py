@@ -55,6 +55,7 @@ def playground(shop: Workshop, output: Path) -> None:
     run(project / "run", "build")
     tools = json.loads((project / "package.json").read_text())["devDependencies"]
     editor = [name for name in tools if "codemirror" in name]
-    write_licence(site / "LICENSE.txt", shop, bundled_licences(project, editor))
+    notices = sorted(shop.tree.glob("notices/*")) + bundled_licences(project, editor)
+    write_licence(site / "LICENSE.txt", shop, notices)
     name = f"{shop.name}-playground"
     write_zip(output / f"{name}.zip", site, name, shop.time)

@@ -313,5 +313,6 @@ class Packages(CommandTest):
                 "hlspv-config.cmake",
                 "libhlspv_shaderc.so",
                 "LICENSE.txt",
+                "spirv-headers.txt",
             ]:
                 self.assertEqual(len(list(prefix.rglob(name))), 1, name)

@@ -31,6 +31,13 @@ test("the README's examples have the right types, and print what they say", () =
   run(project, join(PACKAGE, "node_modules/.bin/tsc"), ...flags.split(" "));
 });
 
+test("it has the notices of what the WebAssembly holds", () => {
+  for (const name of ["emscripten", "musl", "spirv-headers"]) {
+    const notice = join(project, `node_modules/hlspv/dist/notices/${name}.txt`);
+    assert.match(readFileSync(notice, "utf8"), /Permission is hereby granted/);
+  }
+});
+
 test("the installed command gives the native bytes, and writes PNG", () => {
   const command = join(project, "node_modules/.bin/hlspv");
   run(project, command, "-T", "ps_6_0", "a.hlsl", "-Fo", "ours.spv");
