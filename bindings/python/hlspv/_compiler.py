@@ -50,6 +50,11 @@ def define_flags(defines: Defines) -> list[str]:
     return flags
 
 
+def literal(path: str) -> str:
+    """The same path, in a form that is not taken for a response file."""
+    return f"./{path}" if path[:1] == "@" else path
+
+
 def failure(reply: Reply) -> BaseException:
     status = reply[0]
     if status == 1:
@@ -70,6 +75,10 @@ class Compiler:
         self._defaults = defaults
         self._options = REREADS if reread else 0
         self._idle: list[Session] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, such as a pool of processes makes, has the settings and an empty cache."""
+        return {**self.__dict__, "_idle": []}
 
     def _run(
         self,
@@ -126,7 +135,7 @@ class Compiler:
             text = encode_text(source)
         else:
             name, text = os.fspath(source), None
-        request += ("--", name)
+        request += ("--", literal(name))
         reply = self._run(request, text, files, include, reflect)
         if not reply[1]:
             raise ValueError("these flags make no module; invoke() returns other outputs")
@@ -157,12 +166,13 @@ class Compiler:
         """Compiles stages so that they agree, and returns their modules in the order they run."""
         request = self._request(flags, defines)
         request[1] = "link " + request[1]
-        texts: dict[str, bytes] = {}
+        texts: dict[str, bytes | None] = {}
         for stage in stages:
             if not isinstance(stage, Stage):
                 raise TypeError(f"a stage must be a Stage, not {type(stage).__name__}")
-            request += ("--stage", stage.profile, stage.entry, name_stage(stage, texts))
-        all_files = {**texts} if files is None else {**files, **texts}
+            request += ("--stage", stage.profile, stage.entry, literal(name_stage(stage, texts)))
+        all_files = {} if files is None else {**files}
+        all_files.update((name, text) for name, text in texts.items() if text is not None)
         return Result(self._run(request, None, all_files, include, reflect)).modules
 
     def invoke(
@@ -177,14 +187,14 @@ class Compiler:
         return Result(self._run(self._request(arguments, None), None, files, include, reflect))
 
 
-def name_stage(stage: Stage, texts: dict[str, bytes]) -> str:
-    """Returns the stage's path, and adds its text, if it has one, to `texts`."""
-    if not isinstance(stage.source, (str, bytes)):
-        return os.fspath(stage.source)
-    text = encode_text(stage.source)
-    name = stage.name or "shader.hlsl"
-    if not stage.name and texts.get(name, text) != text:
-        name = f"{stage.profile}.hlsl"
+def name_stage(stage: Stage, texts: dict[str, bytes | None]) -> str:
+    """Returns the stage's path, and adds its text to `texts`. A file on disk has None."""
+    if isinstance(stage.source, (str, bytes)):
+        name, text = stage.name or "shader.hlsl", encode_text(stage.source)
+        if not stage.name and texts.get(name, text) != text:
+            name = f"{stage.profile}.hlsl"
+    else:
+        name, text = os.fspath(stage.source), None
     if texts.setdefault(name, text) != text:
         raise ValueError(f"two stages have different texts named {name!r}")
     return name

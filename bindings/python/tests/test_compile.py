@@ -83,6 +83,29 @@ def test_link_and_reflect() -> None:
     assert hlspv.reflect(PAIR, "vs_6_0", "VS")["entries"][0]["stage"] == "vertex"
 
 
+def test_a_path_is_only_a_path(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+    for name in "@a.hlsl", "shader.hlsl":
+        Path(name).write_text(PLAIN)
+    assert hlspv.compile(Path("@a.hlsl"), "ps_6_0").code == with_gain(2)
+    assert hlspv.compile(PLAIN, "ps_6_0", name="@b/c.hlsl").code == with_gain(2)
+    vertex = hlspv.Stage(PAIR, "vs_6_0", "VS")
+    assert len(hlspv.link([vertex, hlspv.Stage(PAIR, "ps_6_0", "PS", "@b.hlsl")])) == 2
+    with pytest.raises(ValueError, match="different texts"):
+        hlspv.link([vertex, hlspv.Stage(Path("shader.hlsl"), "ps_6_0")])
+
+
+def test_a_compiler_can_go_to_another_process() -> None:
+    compiler = hlspv.Compiler("-T ps_6_0 -D GAIN=3")
+    code = compiler.compile(GAIN).code
+    assert pickle.loads(pickle.dumps(compiler.compile))(GAIN).code == code == with_gain(3)
+
+
+def test_the_package_has_its_notices() -> None:
+    names = [file.name for file in metadata.files("hlspv") or ()]
+    assert names.count("LICENSE.txt") == names.count("spirv-headers.txt") == 1
+
+
 def test_invoke_writes_nothing(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     result = hlspv.invoke("-T ps_6_0 a.hlsl -Fo a.spv -Fh a.h", files={"a.hlsl": PLAIN})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import contextlib
+import copy
 import ctypes
 import gc
 import random
@@ -89,6 +90,16 @@ def test_a_byte_address_buffer_is_one_memory_at_any_width() -> None:
     results = hlspv.run(source, "cs_6_2", {"b": given}, flags="-enable-16bit-types")
     assert list(results) == ["b"]
     assert_array_equal(results["b"].view("u4"), [0x3FC00000, 0x3E00, 0x3E00, 1])
+    with pytest.raises(TypeError, match="tobytes"):
+        hlspv.run(source, "cs_6_2", {"b": np.ones(4, "f4")}, flags="-enable-16bit-types")
+
+
+def test_a_program_outlives_an_attempt_to_copy_it() -> None:
+    program = hlspv.Program(SCALE, "cs_6_0")
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.deepcopy(program)
+    gc.collect()
+    assert_array_equal(program.run({"factor": 2, "a": ROWS})["b"], ROWS * 2)
 
 
 def test_a_name_is_a_resource_before_it_is_a_member() -> None:

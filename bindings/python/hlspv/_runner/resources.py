@@ -142,6 +142,9 @@ class Resources:
                 self.results[variable.name + suffix] = resource.fetch
 
     def make(self, variable: Variable, value: Any) -> Buffer | Image:
+        # Whole floats would become the integers of the same value, and Load<float> would misread.
+        if variable.is_byte_address and np.asarray(value).dtype.kind == "f" and np.any(value):
+            raise TypeError(f"'{variable.name}' takes words; for floats, give array.tobytes()")
         if variable.kind in BUFFERS:
             return Buffer(variable.layout, value, variable.name)
         form = form_of(variable.native, variable.layout.dtype, variable.channels)

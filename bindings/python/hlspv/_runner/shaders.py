@@ -7,7 +7,7 @@ import ctypes
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from .._native import decode, decode_path, encode_name
 from .._results import Fault, Site
@@ -36,7 +36,10 @@ class Variable:
         self.is_view = self.kind == api.STORAGE_BUFFER and self.name.endswith(".words")
         if self.is_view:
             self.name = self.name.removesuffix(".words")
-        self.channels = declared_channels(reflection, self.name)
+        declared = declared_type(reflection, self.name)
+        texel = re.search(r"(?:float|half|int|_t)([1-4]?)>", declared)
+        self.channels = int(texel[1] or 1) if texel else 4
+        self.is_byte_address = "ByteAddressBuffer" in declared
         self.is_counter = self.name.endswith(".counter")
 
     @cached_property
@@ -65,13 +68,10 @@ def name_of(variable: api.Variable) -> str:
     return re.sub(r"^counter\.var\.(.*)", r"\1.counter", name) or unnamed
 
 
-def declared_channels(reflection: Mapping[str, Any], name: str) -> int:
-    """SPIR-V does not say how wide a texel was declared."""
-    for resource in reflection.get("resources", ()):
-        match = re.search(r"(?:float|half|int|_t)([1-4]?)>", resource.get("type", ""))
-        if match and resource["name"] == name:
-            return int(match[1] or 1)
-    return 4
+def declared_type(reflection: Mapping[str, Any], name: str) -> str:
+    """SPIR-V does not say how wide a texel was declared, or that a buffer is of bytes."""
+    resources = reflection.get("resources", ())
+    return next((each.get("type", "") for each in resources if each["name"] == name), "")
 
 
 def site_of(pointer: Any) -> Site | None:
@@ -97,6 +97,10 @@ class Runner:
     def __del__(self) -> None:
         if self.handle:
             self.destroy(self.handle)
+
+    def __reduce__(self) -> NoReturn:
+        """A copy would have the same handle, and destroy it a second time."""
+        raise TypeError("a Program cannot be copied or pickled; make another from its shader")
 
     def check(self, was_called: bool) -> None:
         """Raises the fault of the last call, if it had one."""
