@@ -1,6 +1,7 @@
 // The main API: turns options into the command's arguments, and a job's results into objects.
 import { Engine } from "./engine.js";
 import { CompileError, outOfMemory } from "./error.js";
+import { bytesOf } from "./heap.js";
 import { runCommand } from "./instance.js";
 import type { Job } from "./job.js";
 import { MemorySystem } from "./memory.js";
@@ -22,10 +23,26 @@ import type {
 
 type WithReflection = { reflect: true };
 
+/** The same path, in a form that is not taken for a flag or a response file. */
+function literal(path: string): string {
+  return path.replace(/^[-@]/, "./$&");
+}
+
+/** `undefined` would otherwise become that word, and the macro would count as defined. */
+function defineFlag([name, value]: [string, unknown]): string[] {
+  if (!["string", "number", "bigint", "boolean"].includes(typeof value)) {
+    throw new TypeError(`the macro ${name} needs a string or a number, not ${value}`);
+  }
+  return ["-D", `${name}=${value}`];
+}
+
 function flagsOf({ defines = {}, includeFolders = [], flags = [] }: Options): string[] {
+  if (!Array.isArray(flags)) {
+    throw new TypeError("flags must be an array, with a word to an item");
+  }
   return [
-    ...Object.entries(defines).flatMap(([name, value]) => ["-D", `${name}=${value}`]),
-    ...includeFolders.flatMap((folder) => ["-I", folder]),
+    ...Object.entries(defines).flatMap(defineFlag),
+    ...includeFolders.flatMap((folder) => ["-I", literal(folder)]),
     ...flags,
   ];
 }
@@ -35,8 +52,7 @@ function addShader(job: Job, { source, path }: Shader, unnamed: string): string 
   if (source === undefined && path === undefined) {
     throw new TypeError("a shader needs a source or a path");
   }
-  // Such a path would be taken for a flag or a response file.
-  const argument = (path ?? unnamed).replace(/^[-@]/, "./$&");
+  const argument = literal(path ?? unnamed);
   if (source !== undefined) {
     job.addFile(argument, source);
   }
@@ -49,9 +65,21 @@ function shaderArguments(job: Job, shader: Shader & Options): string[] {
   return [...profile, ...entry, ...flagsOf(shader), addShader(job, shader, "shader.hlsl")];
 }
 
+function isSame(one: Content, other: Content): boolean {
+  return one === other || bytesOf(one).join() === bytesOf(other).join();
+}
+
 function pipelineArguments(job: Job, pipeline: Pipeline & Options): string[] {
+  const sources = new Map<string, Content>();
   const stages = pipeline.stages.flatMap((stage) => {
     const path = addShader(job, stage, `${stage.profile}.hlsl`);
+    if (stage.source !== undefined) {
+      // A job has one file at a path, so the later source would be compiled for both stages.
+      if (!isSame(sources.get(path) ?? stage.source, stage.source)) {
+        throw new TypeError(`two stages have different sources at ${path}`);
+      }
+      sources.set(path, stage.source);
+    }
     return ["--stage", stage.profile, stage.entry ?? "main", path];
   });
   return ["link", ...flagsOf(pipeline), ...stages];

@@ -78,6 +78,21 @@ test("link matches by semantic, and reflect shows it", () => {
   assert.deepEqual(locations(hlspv.reflect(stages[1])), [0, 1]);
 });
 
+test("stages may share a path only if they share its source", () => {
+  const source = `float4 VS(out float4 c : COLOR) : SV_Position { return c = 1; } ${PIXEL.source}`;
+  const vertex = { profile: "vs_6_0", entry: "VS", path: "a.hlsl", source };
+  const pixel = { ...PIXEL, path: "a.hlsl" };
+  const stages = [vertex, { ...pixel, source: Buffer.from(source) }];
+  assert.equal(hlspv.link({ stages }).modules.length, 2);
+  const edited = { ...pixel, source: source.replace("c = 1", "c = 2") };
+  assert.throws(() => hlspv.link({ stages: [vertex, edited] }), /different sources/);
+});
+
+test("an include folder may be named as a scoped package is", () => {
+  const files = { "@fx/tint.h": "#define TINT 4" };
+  assert.deepEqual(hlspv.compile({ ...TINTED, files, includeFolders: ["@fx"] }).spirv, tinted("4"));
+});
+
 test("an includer takes the place of the disk", () => {
   const path = join(folderOf({ "tint.h": "#define TINT 1" }), "a.hlsl");
   /** @type {import("hlspv").IncludeRequest[]} */
@@ -158,4 +173,7 @@ test("wrong options are refused", () => {
   assert.throws(() => hlspv.compile({ profile: "ps_6_0", path: "absent.hlsl" }), usage);
   assert.throws(() => hlspv.compile({ profile: "ps_6_0" }), TypeError);
   assert.throws(() => hlspv.compile({ ...PIXEL, entry: "main\0other" }), TypeError);
+  for (const wrong of /** @type {object[]} */ ([{ defines: { A: undefined } }, { flags: "-O0" }])) {
+    assert.throws(() => hlspv.compile({ ...PIXEL, ...wrong }), TypeError);
+  }
 });
