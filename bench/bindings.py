@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Measures each binding beside the C library, and prints the table of docs/performance.md.
 
-A binding's worker is called as `WORKER FILE FLAG...`. It reads the file once. For each number on
-its standard input, it compiles that text so many times with one cache, and prints the sum of the
-last module's bytes. The workers take short turns, so that a slow spell falls on all of them.
+A binding's worker is called as `WORKER READING FILE FLAG...`. It reads the file once, and its
+includes `once` or `again` at each call, which is the bindings' default. For each number on its
+standard input, it compiles that text so many times with one cache, and prints the sum of the last
+module's bytes. The workers take short turns, so that a slow spell falls on all of them.
 """
 
 import argparse
@@ -91,7 +92,7 @@ def measure(commands: list[Command], folder: Path, arguments: list[str]) -> list
     for worker in workers:
         worker.process.communicate()
     if len({worker.checksum for worker in workers}) > 1:
-        sys.exit(f"the bindings make different modules of {arguments[0]}")
+        sys.exit(f"the bindings make different modules of {arguments[1]}")
     del rounds[:WARMING_TURNS]
     ratios = [median(each[i] / each[0] for each in rounds) for i in range(1, len(workers))]
     return [f"{1000 * median(each[0] for each in rounds):.3f} ms", *(f"{r:.2f}x" for r in ratios)]
@@ -116,9 +117,14 @@ def main() -> None:
     parser.add_argument("--only", action="append", choices=BINDINGS, help="beside C; may repeat")
     options = parser.parse_args()
     names = [name for name in BINDINGS if name in ["C", *(options.only or BINDINGS)]]
-    shaders = {name: (ROOT / "bench/shaders", [name, "-T", "cs_6_0"]) for name in SMALL_SHADERS}
+    shaders = {
+        f"`{name}`": (ROOT / "bench/shaders", ["again", name, "-T", "cs_6_0"])
+        for name in SMALL_SHADERS
+    }
     if options.corpus:
-        shaders[options.shader] = options.corpus, engine_shader(options.corpus, options.shader)
+        arguments = engine_shader(options.corpus, options.shader)
+        shaders[f"`{options.shader}`"] = options.corpus, ["again", *arguments]
+        shaders["the same, with includes read once"] = options.corpus, ["once", *arguments]
 
     with tempfile.TemporaryDirectory() as scratch:
         libraries = options.libraries.resolve()
@@ -127,7 +133,7 @@ def main() -> None:
         ]
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
         columns = [measure(commands, *shader) for shader in shaders.values()]
-    print("| binding |", " | ".join(f"`{name}`" for name in shaders), "|")
+    print("| binding |", " | ".join(shaders), "|")
     print("|---" * (1 + len(shaders)) + "|")
     for row in zip(names, *columns, strict=True):
         print("|", " | ".join(row), "|")

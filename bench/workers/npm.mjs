@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { load } from "../../bindings/npm/dist/node.js";
 
-const [path, ...flags] = process.argv.slice(2);
+const [reading, path, ...flags] = process.argv.slice(2);
 const source = readFileSync(path, "utf8");
-const hlspv = await load({ reread: false });
+const hlspv = await load(reading === "again" ? {} : { reread: false });
 for await (const line of createInterface({ input: process.stdin })) {
   let spirv;
   for (let left = Number(line); left > 0; left--) {

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import hlspv
 
-name, *flags = sys.argv[1:]
+reading, name, *flags = sys.argv[1:]
 source = Path(name).read_text(encoding="utf-8")
-compiler = hlspv.Compiler(reread=False)
+compiler = hlspv.Compiler() if reading == "again" else hlspv.Compiler(reread=False)
 for line in sys.stdin:
     for _ in range(int(line)):
         code = compiler.compile(source, name=name, flags=flags).code

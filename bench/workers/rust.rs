@@ -1,9 +1,12 @@
 //! The worker of bench/bindings.py for the Rust crate.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let arguments = Vec::from_iter(std::env::args().skip(2));
     let source = std::fs::read(&arguments[0])?;
-    let mut compiler = hlspv::Compiler::reading_once();
+    let mut compiler = match std::env::args().nth(1).as_deref() {
+        Some("again") => hlspv::Compiler::new(),
+        _ => hlspv::Compiler::reading_once(),
+    };
     let mut compile = || {
         let job = hlspv::Job::from_args(&arguments).file(&arguments[0], &*source);
         compiler.run(&job)
