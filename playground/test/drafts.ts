@@ -42,6 +42,7 @@ test("a lesson keeps its edits, and resetting it can be undone", async () => {
   await page.getByRole("link", { name: "Next" }).click();
   await waitForText(page, "#lesson-title", LESSONS[1].title);
   await page.goto(ORIGIN);
+  await page.selectOption("#shaders", LESSONS[0].id);
   await waitForText(page, ".cm-content", "// tried");
   await page.getByRole("button", { name: "Reset" }).click();
   assert.equal(await editorText(page), LESSONS[0].source);
