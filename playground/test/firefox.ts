@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "puppeteer-core";
+import { checkEveryPicture } from "./pixels";
 import { findProgram, ORIGIN, WIDE } from "./support";
 
 test("it works in Firefox", async (context) => {
@@ -52,5 +53,7 @@ test("it works in Firefox", async (context) => {
   await waitForText(".cm-content", "/* mine */");
   await page.reload();
   await waitForText(".cm-content", "/* mine */");
+
+  await checkEveryPicture(page);
   assert.deepEqual(faults, []);
 });
