@@ -14,7 +14,7 @@ import { basicSetup, EditorView } from "codemirror";
 import type { Diagnostic } from "hlspv";
 import { type Asker, assistance } from "./assist";
 import { type Edit, FILE_NAME } from "./flags";
-import { annotations, setTrace } from "./picture/annotations";
+import { annotations, showTrace } from "./picture/annotations";
 import type { Step } from "./picture/messages";
 
 const KEYWORDS = `break case cbuffer centroid class column_major const continue default discard do
@@ -124,7 +124,7 @@ export class Editor {
   }
 
   annotate(trace: Step[]): void {
-    this.view.dispatch({ effects: setTrace.of(trace) });
+    showTrace(this.view, trace);
   }
 
   /** Replaces the marks of one source, and keeps the other's. The compiler's go unsigned. */

@@ -83,3 +83,27 @@ for (const [size, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {
     assert.deepEqual(faults, []);
   });
 }
+
+test("axe is content with every part of the Picture pane, light and dark", async () => {
+  const { page } = await visitShader(`// hlspv: -T cs_6_0
+float gain; bool isOn; float2x2 turn; Texture2D albedo; SamplerState smooth;
+Buffer<float> given; RWBuffer<float> sums; RWTexture2D<float4> image;
+[numthreads(8, 8, 1)] void main(uint2 id : SV_DispatchThreadID) {
+  image[id] = albedo.SampleLevel(smooth, mul(id / 192.0, turn), 0) * gain * isOn;
+  if (all(id == 0)) { sums[0] = given[0]; printf("once"); }
+}`);
+  await page.getByLabel("Trace").fill("0,0");
+  await page.locator("[data-values]").first().waitFor();
+  await page.$$eval("#picture details", (parts) => {
+    for (const part of parts) {
+      part.setAttribute("open", "");
+    }
+  });
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    assert.deepEqual(await seriousFaults(page), [], colorScheme);
+  }
+  if (process.env.SCREENSHOTS) {
+    await screenshot(page, "picture-pane");
+  }
+});

@@ -7,6 +7,8 @@ import "./shelf";
 import "./controls";
 import "./output";
 import "./pointing";
+import "./runs";
+import "./pictures";
 import "./access";
 import "./explain-page";
 import "./firefox";

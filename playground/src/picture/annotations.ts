@@ -6,7 +6,7 @@ import type { Step } from "./messages";
 /** Of a line in a loop, this many first values are shown, and the last. */
 const MOST_SHOWN = 5;
 
-export const setTrace = StateEffect.define<Step[]>();
+const setTrace = StateEffect.define<Step[]>();
 
 function summaryOf(steps: Step[]): string {
   const texts = steps.map(({ text }) => text);
@@ -34,3 +34,14 @@ export const annotations = StateField.define<DecorationSet>({
   },
   provide: (field) => EditorView.decorations.from(field),
 });
+
+/** A new trace is scrolled to, but never away from where the user is typing. */
+export function showTrace(view: EditorView, trace: Step[]): void {
+  const isNew = !view.state.field(annotations).size && !view.hasFocus;
+  view.dispatch({ effects: setTrace.of(trace) });
+  const first = view.state.field(annotations).iter();
+  if (isNew && first.value) {
+    // The editor's own scrolling would move a phone's page too, and the picture out of sight.
+    view.scrollDOM.scrollTop = view.lineBlockAt(first.from).top - view.scrollDOM.clientHeight / 4;
+  }
+}
