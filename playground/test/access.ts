@@ -93,7 +93,7 @@ Buffer<float> given; RWBuffer<float> sums; RWTexture2D<float4> image;
   if (all(id == 0)) { sums[0] = given[0]; printf("once"); }
 }`);
   await page.getByLabel("Trace").fill("0,0");
-  await page.locator("[data-values]").first().waitFor();
+  await page.locator(".cm-line[data-values]").first().waitFor();
   await page.$$eval("#picture details", (parts) => {
     for (const part of parts) {
       part.setAttribute("open", "");

@@ -124,7 +124,7 @@ test("a click on a pixel shows its values beside the source, on a phone too", as
     await screenshot(page, "trace", true);
   }
   await page.getByLabel("Trace").fill("");
-  await page.locator("[data-values]").first().waitFor({ state: "detached" });
+  await page.locator(".cm-line[data-values]").first().waitFor({ state: "detached" });
 });
 
 test("a buffer is a table, and a fault is underlined until it is mended", async () => {

@@ -172,6 +172,17 @@ test("a vertex shader alone is drawn, with or without a mesh, and lists its outp
   }
 });
 
+test("faults and traces keep the editor's lines after #line", async () => {
+  const source = `#line 70 "other.hlsl"
+RWBuffer<uint> result;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+  result[0] = 1 / i;
+}`;
+  const { diagnostics, views } = await run("-T cs_6_0", source, {}, { traced: { place: "0" } });
+  assert.deepEqual([diagnostics[0].path, diagnostics[0].line], ["shader.hlsl", 4]);
+  assert.deepEqual(views[0].trace, [{ line: 3, text: "i = 0" }]);
+});
+
 test("a long trace and a flood of printf are cut short", async () => {
   const source = `float4 main() : SV_Target {
   float sum = 0; // a = b // c

@@ -157,7 +157,10 @@ function testsOf(compiler: Compiler, { source, line }: Program): Outcome["tests"
   return { succeeded: status === 0, report: abridged(splitTrace(stderr + stdout).rest) };
 }
 
-export function perform(compiler: Compiler, request: Request): Outcome {
+export function perform(compiler: Compiler, asked: Request): Outcome {
+  // Faults and traces are shown at the editor's lines, which `#line` would renumber.
+  const renumbers = /^\s*#\s*(line\b|\d)/m.test(asked.source);
+  const request = renumbers ? { ...asked, line: `${asked.line} -ignore-line-directives` } : asked;
   const plan = planOf(compiler, request, request.choices);
   if (!plan) {
     return { stages: "", takesMesh: false, inputs: [], views: [], diagnostics: [] };
