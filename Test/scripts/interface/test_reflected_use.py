@@ -150,6 +150,18 @@ class Notes(unittest.TestCase):
         self.assertEqual(items("image"), [("file", "string", "a.png")])
         self.assertEqual(items("$Globals.light.range"), [("steps", "float[2]", [1, 2])])
 
+    def test_an_annotation_declares_and_instantiates_nothing(self):
+        found = self.parts("""
+            template <class T> T broken(T x) { return x.absent; }
+            template <class T> struct Box { int get() { return T::absent; } };
+            static Box<int> box;
+            float a < float call = broken(1.0); int method = box.get();
+                      const struct Later { int i; } made = {1}; int broken = max(1, 2); >;
+            struct Later { float f; };""")
+        self.assertEqual(
+            found["$Globals.a"]["annotations"], [{"name": "broken", "type": "int", "value": [2]}]
+        )
+
 
 class VertexFormats(unittest.TestCase):
     def formats(self, types):

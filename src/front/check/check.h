@@ -335,6 +335,9 @@ void check_payload_access(Checker *c, Declarator *d, Loc loc, const Name *stage,
 /* Adds an effect's annotation to the declarator, if its value is a string or a constant. */
 void check_effect_annotation(Checker *c, Declarator *d, const Name *name, const Type *type,
                              Expr *value);
+/* Whether the source's latest declaration of the name, in any scope, is a function or a template.
+ */
+bool check_names_own_code(const Checker *c, const Name *name);
 
 /* Variables, buffers and typedefs (variable.c) */
 

@@ -48,11 +48,24 @@ static void try_item(Parser *p, Declarator *d, const Token *start)
     p->now = before;
 }
 
-/* A struct or an enum is left alone, since reading one would declare it. */
-static bool may_start_item(const Token *token)
+/* Whether reading this token would outlast the trial, by declaring a type or by asking for an
+ * instance of a template, whose errors are reported later. */
+static bool leaves_trace(const Parser *p, const Token *token)
 {
-    return token_is_word(token) && token->kind != TOKEN_STRUCT && token->kind != TOKEN_CLASS &&
-           token->kind != TOKEN_ENUM;
+    if (token->kind == TOKEN_STRUCT || token->kind == TOKEN_CLASS || token->kind == TOKEN_ENUM)
+        return true;
+    bool is_applied = token[1].kind == TOKEN_LEFT_PAREN || token[1].kind == TOKEN_LESS;
+    return is_applied && token_is_word(token) && check_names_own_code(p->checker, token->text);
+}
+
+static bool may_try_item(const Parser *p, const Token *start)
+{
+    for (const Token *token = start; token < p->now.at.token && token->kind != TOKEN_SEMICOLON;
+         token++) {
+        if (leaves_trace(p, token))
+            return false;
+    }
+    return token_is_word(start);
 }
 
 /* effect-annotations = "<" { effect-item ";" } ">" */
@@ -61,7 +74,7 @@ void parse_effect_annotations(Parser *p, Declarator *d)
     const Token *open = p->now.at.token;
     skip_effect_annotations(p);
     for (const Token *token = open; !p->now.in_panic && token + 1 < p->now.at.token; token++) {
-        if ((token == open || token->kind == TOKEN_SEMICOLON) && may_start_item(token + 1))
+        if ((token == open || token->kind == TOKEN_SEMICOLON) && may_try_item(p, token + 1))
             try_item(p, d, token + 1);
     }
 }

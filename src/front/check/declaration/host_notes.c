@@ -25,6 +25,13 @@ void check_effect_annotation(Checker *c, Declarator *d, const Name *name, const 
         VEC_PUSH(c->context, &notes_of(c, &d->annotations)->annotations, note);
 }
 
+bool check_names_own_code(const Checker *c, const Name *name)
+{
+    const Symbol *symbol = latest_symbol(c, name);
+    return symbol && symbol->home &&
+           (symbol->kind == SYMBOL_FUNCTIONS || symbol->kind == SYMBOL_TEMPLATE);
+}
+
 void keep_uniform_default(Checker *c, Variable *variable)
 {
     const Scalar *leaves = evaluate(c, variable->initializer);
