@@ -119,6 +119,16 @@ class Interfaces(ModuleTest):
         )
         self.check(PIXEL, "-spirv -T ps_6_0 -fspv-preserve-bindings", [change])
 
+    def test_a_pointer_to_a_type_that_was_already_shown(self):
+        source = """
+            struct A { float x; }; struct B { uint y; float z; };
+            struct Push { vk::BufferPointer<A> a; vk::BufferPointer<B> b; vk::BufferPointer<A> c; };
+            [[vk::push_constant]] Push push;
+            float4 main() : SV_Position { return push.a.Get().x + push.b.Get().z; }"""
+        pointees = (f"the variable's pointee {n}" for n in (1, 2))
+        change = ("<A> c", "<B> c", ("push constants push.c", "pointee", *pointees))
+        self.check(source, "-T vs_6_0", [change])
+
     def test_varyings_modes_and_requirements(self):
         fog, uv = "entry main, input in.var.FOG", "entry main, input in.var.UV"
         self.check(

@@ -20,7 +20,7 @@ typedef struct {
     HashMap definitions;     /* from an id to its instruction's distance from `first`, plus one */
     Annotation *annotations; /* sorted */
     size_t annotation_count;
-    HashMap expanded; /* the structs, behind pointers, that the present variable has shown */
+    HashMap expanded; /* numbers each type, behind a pointer, that this variable has shown */
     uint64_t work_left;
     const char *problem;
 } InterfaceReader;

@@ -75,13 +75,17 @@ static void describe_struct(InterfaceReader *reader, InterfacePart *part, const 
         describe_member(reader, part, type, i, depth);
 }
 
-/* A buffer's address may lead back to its own struct, so each is shown once for a variable. */
+/* A buffer's address may lead back to its own struct, so each is shown once for a variable. A later
+ * pointer to it says which of those shown it shares. */
 static void describe_pointee(InterfaceReader *reader, InterfacePart *part, uint32_t pointee,
                              uint32_t depth)
 {
-    if (hash_map_get(&reader->expanded, pointee))
+    uint64_t number = hash_map_get(&reader->expanded, pointee);
+    if (number) {
+        part_set(part, "pointee", format_new("the variable's pointee %" PRIu64, number));
         return;
-    hash_map_put(&reader->expanded, pointee, 1);
+    }
+    hash_map_put(&reader->expanded, pointee, reader->expanded.count + 1);
     describe_nested(reader, part_add(part, "member", format_new("(pointee)")), pointee, depth + 1);
 }
 
