@@ -55,6 +55,15 @@ class Suite(CommandTest):
         self.assertEqual(self.contents(), self.contents("fresh"))
 
 
+class HiddenFolders(Suite):
+    def test_a_listed_shader_in_one_keeps_its_records(self):
+        self.write("tree/.made/a.frag", shader("fog(x)"))
+        self.write("all.list", "-D SCALE=2 tree/.made/a.frag\n")
+        self.succeed("golden", "--update", "--must-compile", "--list", "all.list", "gold")
+        self.assertIn("tree/_made/a.frag.out", self.contents())
+        self.assertIn("1 passed", self.succeed("golden", "--list", "all.list", "gold"))
+
+
 class Headers(Suite):
     def setUp(self):
         super().setUp()

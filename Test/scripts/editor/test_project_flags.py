@@ -111,6 +111,22 @@ class Commands(ServerTest):
         self.write(LIT, SHADER)
         self.golden(0, "--update", says=["1 new"])
 
+    def test_a_profile_in_any_spelling_keeps_the_golden_file(self):
+        self.write(LIT, SHADER)
+        self.write("my game/shaders/hlspv.flags", "@../hlspv.flags /T ps_6_0")
+        self.golden(0, "--update", says=["1 new"])
+        self.write("my game/shaders/hlspv.flags", "@../hlspv.flags /Tps_6_0")
+        self.golden(0, says=["1 passed"])
+
+    def test_a_mistake_that_hides_the_profile_removes_no_golden_file(self):
+        self.write("my game/shaders/other.frag", "void main() {}")
+        self.write("my game/shaders/a/plain.hlsl", "void main() {}")
+        self.write("my game/shaders/a/hlspv.flags", "-T ps_6_0")
+        self.golden(0, "--update", says=["2 new"])
+        self.write("my game/shaders/a/hlspv.flags", "@gone.rsp -T ps_6_0")
+        self.golden(2, "--update", says=["gone.rsp"])
+        self.assertIn("gold/a/plain.hlsl.out", self.files())
+
     def test_a_case_for_glslang_is_left_alone(self):
         self.write("my game/hlspv.flags", "-HV 2018")
         self.write(LIT, "// hlspv: glslang -D -S frag -e main\nvoid main() {}\n")
@@ -127,7 +143,8 @@ class Commands(ServerTest):
         }
         for text, says in mistakes.items():
             self.write("my game/hlspv.flags", text)
-            self.golden(2, "--update", says=["my game/hlspv.flags: error: ", says])
+            unrecorded = "its golden file is missing"
+            self.golden(2, "--update", says=["my game/hlspv.flags: error: ", says, unrecorded])
         self.assertNotIn("gold/lit.hlsl.out", self.files())
 
     def test_shader_tests_take_them(self):

@@ -89,6 +89,14 @@ static const PathFlag *find_path_flag(const char *argument)
     return NULL;
 }
 
+/* `/Tps_6_0` is such a flag, but `/Tools` is a path. */
+bool is_profile_flag(const char *argument)
+{
+    if (!text_starts_with(argument, "/T"))
+        return text_starts_with(argument, "-T");
+    return !argument[2] || (strchr(argument, '_') && !strchr(argument + 1, '/'));
+}
+
 static StringList read_arguments(const char *path, String *errors)
 {
     StringList arguments = {0};
@@ -116,7 +124,7 @@ static void add_arguments(FlagsReader *reader, const StringList *arguments, Flag
         const char *argument = arguments->items[i];
         const PathFlag *flag = find_path_flag(argument);
         const char *joined = flag ? argument + strlen(flag->name) : "";
-        reader->flags->names_profile |= text_starts_with(argument, "-T");
+        reader->flags->names_profile |= is_profile_flag(argument);
         if (argument[0] == '@')
             read_file(reader, folder, argument + 1);
         else if (*joined)

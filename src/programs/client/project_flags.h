@@ -25,3 +25,6 @@ ProjectFlags project_flags_read(const char *shader, JobFolder job_folder);
  * A line in glslang's or glslc's syntax is left as it is. */
 char *project_flags_apply(const char *flags, const char *line);
 void project_flags_free(ProjectFlags *flags);
+
+/* Whether the argument is -T, in any of its spellings. */
+bool is_profile_flag(const char *argument);

@@ -11,15 +11,17 @@
 /* A tree of shaders may hold textures and meshes too, which are not worth searching. */
 enum { LARGEST_UNKNOWN_FILE = 1 << 20 };
 
-/* Whether a flag that every case of the shader gets names a profile. */
-static bool has_profile(const Suite *suite, const char *path)
+/* Whether a flag that every case of the shader gets names a profile. A mistake in hlspv.flags may
+ * hide one, and must be reported, or the shader would pass for gone and lose its golden file. */
+static bool has_profile(const Suite *suite, const char *path, String *errors)
 {
     ProjectFlags project = project_flags_read(path, RUNS_BESIDE_SHADER);
     bool is_named = project.names_profile;
+    string_print(errors, "%s", string_text(&project.errors));
     project_flags_free(&project);
     for (size_t i = 0; i < suite->extra.count; i++)
-        is_named |= text_starts_with(suite->extra.items[i], "-T");
-    return is_named;
+        is_named |= is_profile_flag(suite->extra.items[i]);
+    return is_named && !errors->length;
 }
 
 /* A comment that begins with `test` is for `hlspv test`. */
@@ -47,7 +49,8 @@ StringList golden_cases_in_file(const Suite *suite, const char *name, String *er
         free(text);
         string_free(&ignored);
     }
-    if (!cases.count && !errors->length && (is_staged || (is_hlsl && has_profile(suite, path))))
+    if (!cases.count && !errors->length &&
+        (is_staged || (is_hlsl && has_profile(suite, path, errors))))
         list_add(&cases, format_new("%s", ""));
     free(path);
     return cases;
@@ -64,6 +67,17 @@ static char *golden_name(const char *source)
         tidy[1] = '_';
     char *name = format_new("%s", tidy + strspn(tidy, "/"));
     free(tidy);
+    return name;
+}
+
+/* The search for golden files passes over hidden names, and would take the records of such a file
+ * for stale. So `.cache/a.hlsl` becomes `_cache/a.hlsl`. */
+static char *unhide(char *name)
+{
+    for (char *at = name; *at; at++) {
+        if (*at == '.' && (at == name || at[-1] == '/'))
+            *at = '_';
+    }
     return name;
 }
 
@@ -126,7 +140,7 @@ bool golden_cases_in_list(const Suite *suite, StringList *names, ListedShader **
         StringList portable = portable_arguments(&folders, &(StringList){&source, 1});
         lines = grow_array(lines, count, sizeof *lines);
         lines[count] =
-            (ListedCase){golden_name(portable.count ? portable.items[0] : source),
+            (ListedCase){unhide(golden_name(portable.count ? portable.items[0] : source)),
                          golden_name(source), format_new("%s", command_arguments(command)), count};
         count++;
         list_free(&portable);

@@ -41,6 +41,12 @@ static GoldenForm form_of(const String *golden)
     return form;
 }
 
+static bool may_record(const GoldenRun *run, const GoldenTest *test)
+{
+    return run->updates && !test->errors.length && !test->recording.errors.length &&
+           !golden_breaks_must_compile(run, test);
+}
+
 static void compare(const GoldenRun *run, GoldenTest *test, const char *path, const String *golden,
                     const char *only)
 {
@@ -50,9 +56,7 @@ static void compare(const GoldenRun *run, GoldenTest *test, const char *path, co
     if (!golden->bytes) {
         test->verdict = NEW;
         string_print(&test->headline, "new, %s%s",
-                     run->updates && !golden_breaks_must_compile(run, test)
-                         ? "recorded"
-                         : "and its golden file is missing",
+                     may_record(run, test) ? "recorded" : "and its golden file is missing",
                      test->recording.refused_count ? " (it does not compile)" : "");
     } else if (strncmp(golden->bytes, actual, strcspn(actual, "\n") + 1) != 0) {
         test->verdict = CHANGED;
@@ -117,8 +121,7 @@ static void run_test(void *user, void *task, Worker *worker)
         *recording = golden_record(&run->suite, test->name, &test->cases, form, worker->cache);
     }
     string_print(&test->errors, "%s", string_text(&recording->errors));
-    test->is_written = run->updates && (test->verdict != PASSED || test->is_whole) &&
-                       !test->errors.length && !golden_breaks_must_compile(run, test);
+    test->is_written = may_record(run, test) && (test->verdict != PASSED || test->is_whole);
 
     /* These go now, since the test may wait long for its turn to finish. */
     if (!test->is_written)
