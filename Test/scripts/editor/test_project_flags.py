@@ -140,6 +140,8 @@ class Commands(ServerTest):
             "@hlspv.flags": "itself",
             "-I a b": "'b' is not a flag",
             "-I": "-I",
+            "-P": "no shader is compiled",
+            "-D A --": "no shader is compiled",
         }
         for text, says in mistakes.items():
             self.write("my game/hlspv.flags", text)

@@ -97,6 +97,18 @@ bool is_profile_flag(const char *argument)
     return !argument[2] || (strchr(argument, '_') && !strchr(argument + 1, '/'));
 }
 
+/* With one of these no shader would be checked, and so every one would seem free of errors. */
+static bool prevents_compiling(const char *argument)
+{
+    static const char *const flags[] = {"-P",    "/P",     "-M",        "/M",
+                                        "-help", "--help", "--version", "--"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (strcmp(argument, flags[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 static StringList read_arguments(const char *path, String *errors)
 {
     StringList arguments = {0};
@@ -127,6 +139,9 @@ static void add_arguments(FlagsReader *reader, const StringList *arguments, Flag
         reader->flags->names_profile |= is_profile_flag(argument);
         if (argument[0] == '@')
             read_file(reader, folder, argument + 1);
+        else if (prevents_compiling(argument))
+            string_print(&reader->flags->errors, "%s: error: with '%s', no shader is compiled\n",
+                         reader->flags->path, argument);
         else if (*joined)
             add_path_flag(line, flag, joined + strspn(joined, "= "), folder);
         else if (flag && i + 1 < arguments->count)
