@@ -26,14 +26,12 @@ async function litText(page: Page): Promise<string> {
   return (await page.locator("#listing .lit").allTextContents()).join("\n");
 }
 
-/** Whether neither the window nor any box that scrolls hides it. */
+/** Whether neither its window nor any box that scrolls hides its middle. */
 function isInView(part: Locator): Promise<boolean> {
-  return part.evaluate(
-    (node) =>
-      new Promise<boolean>((answer) =>
-        new IntersectionObserver(([seen]) => answer(seen.isIntersecting)).observe(node),
-      ),
-  );
+  return part.evaluate((node) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
 }
 
 test("a cbuffer's member lights in Reflection, and comes into view in the Diagram", async () => {
@@ -82,12 +80,14 @@ test("after #line, the right rows light and the right word is underlined", async
 for (const [size, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {
   test(`a clicked row stays in a ${size} window, and the editor takes the focus`, async () => {
     const { page } = await visitShader(LONG, viewport);
+    // The picture takes its room from the listing when it arrives.
+    await page.locator("#figures canvas").first().waitFor();
     await openTab(page, "SPIR-V");
     // The same line has rows near the top of the listing too.
     const row = page.locator("#listing > div", { hasText: "OpFAdd" });
     await row.click();
     await waitForText(page, ".cm-content:focus .cm-activeLine", "float4 main");
-    assert.ok(await isInView(row));
+    assert.ok(await isInView(row), "the row");
     assert.ok(
       await page.evaluate(() => (document.querySelector(".cm-scroller")?.scrollTop ?? 0) > 0),
     );
