@@ -129,6 +129,14 @@ class Interfaces(ModuleTest):
         change = ("<A> c", "<B> c", ("push constants push.c", "pointee", *pointees))
         self.check(source, "-T vs_6_0", [change])
 
+    def test_a_group_size_that_is_computed(self):
+        source = """[[vk::constant_id(7)]] const uint width = 4;
+            static const uint wider = width * 2;
+            [numthreads(wider, 1, 1)] void main() {}"""
+        sizes = (f"OpIMul(constant 7, {n}) 1 1" for n in (2, 3))
+        change = ("* 2", "* 3", ("entry main", "LocalSize", *sizes))
+        self.check(source, "-T cs_6_0 -fspv-target-env=vulkan1.3", [change])
+
     def test_varyings_modes_and_requirements(self):
         fog, uv = "entry main, input in.var.FOG", "entry main, input in.var.UV"
         self.check(

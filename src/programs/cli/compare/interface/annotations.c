@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRAIT_WORK = 64 };
+enum { TRAIT_WORK = 64, DEEPEST_OPERATION = 8 };
 
 char *enumerant_new(OperandKind kind, uint32_t value)
 {
@@ -50,7 +50,29 @@ static void add_identity(InterfaceReader *reader, String *text, uint32_t id)
     string_print(text, "computed");
 }
 
-void add_constant(InterfaceReader *reader, String *text, uint32_t id)
+static void add_operand(InterfaceReader *reader, String *text, uint32_t id, uint32_t depth);
+
+/* A size may be computed from specialization constants, as in `OpIMul(constant 0, 2)`. */
+static void add_operation(InterfaceReader *reader, String *text, const uint32_t *at, uint32_t depth)
+{
+    uint32_t op = word_at(at, 3);
+    bool has_literals =
+        op == SpvOpCompositeExtract || op == SpvOpCompositeInsert || op == SpvOpVectorShuffle;
+    if (has_literals || depth == DEEPEST_OPERATION) {
+        string_print(text, "computed");
+        return;
+    }
+    char *name = enumerant_new(OPERAND_Op, op);
+    string_print(text, "%s(", name);
+    free(name);
+    for (uint32_t i = 4; i < instruction_length(at) && reader_spend(reader, TRAIT_WORK); i++) {
+        string_print(text, "%s", i > 4 ? ", " : "");
+        add_operand(reader, text, at[i], depth + 1);
+    }
+    string_print(text, ")");
+}
+
+static void add_operand(InterfaceReader *reader, String *text, uint32_t id, uint32_t depth)
 {
     const uint32_t *at = reader_definition(reader, id);
     switch (instruction_op(at)) {
@@ -59,6 +81,7 @@ void add_constant(InterfaceReader *reader, String *text, uint32_t id)
     case SpvOpConstantFalse: string_print(text, "false"); break;
     case SpvOpConstantNull: string_print(text, "0"); break;
     case SPV_OP_CONSTANT_STRING: add_literal(reader, text, at, 2); break;
+    case SpvOpSpecConstantOp: add_operation(reader, text, at, depth); break;
     case SpvOpVariable: {
         char *name = reader_name(reader, id, NO_MEMBER);
         string_print(text, "%s", *name ? name : "a variable");
@@ -67,6 +90,11 @@ void add_constant(InterfaceReader *reader, String *text, uint32_t id)
     }
     default: add_identity(reader, text, id);
     }
+}
+
+void add_constant(InterfaceReader *reader, String *text, uint32_t id)
+{
+    add_operand(reader, text, id, 0);
 }
 
 char *default_value_new(InterfaceReader *reader, const uint32_t *constant)
