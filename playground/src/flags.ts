@@ -34,11 +34,32 @@ export type EntryGuesser = (source: string) => Entry[];
 export const USUAL_MODEL = "6_6";
 
 const COMMENT = /^[ \t]*\/\/[ \t]*hlspv:(.*)$/m;
-/** These name their stage and entry in another way. */
-const FOREIGN = /^\s*([a-z]+\s+)?(glslang|glslc|test)(\s|$)/;
 
+/** Whether the flags are another compiler's, which name a stage and an entry in another way. */
+export function isForeign(line: string): boolean {
+  return /^\s*([a-z]+\s+)?(glslang|glslc)(\s|$)/.test(line);
+}
+
+/** Splits flags as a response file does. Each word keeps its quotes, and a `#` remark is one word. */
 export function splitWords(line: string): string[] {
-  return line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return line.match(/#.*|'[^']*'|(?:\\"|"(?:\\"|[^"])*"|\S)+/g) ?? [];
+}
+
+/** The words as a program gets them. */
+export function wordsOf(line: string): string[] {
+  return splitWords(withoutRemark(line)).map(
+    (word) => word.match(/^'(.*)'$/)?.[1] ?? word.replace(/\\(")|"/g, "$1"),
+  );
+}
+
+function withoutRemark(line: string): string {
+  const last = splitWords(line).at(-1);
+  return last?.startsWith("#") ? line.slice(0, -last.length) : line;
+}
+
+/** Removes a word such as `link` that comes first, and returns it. */
+export function takeCommand(words: string[]): string {
+  return words.splice(0, /^[a-z]+$/.test(words[0] ?? "") ? 1 : 0).join();
 }
 
 /** Removes each use of a flag from the words, and returns their values. */
@@ -66,7 +87,8 @@ function profileOf(word: string): Omit<Target, "entry"> {
   return { stage, model: model.join("_") };
 }
 
-function takeStages(words: string[]): Target[] {
+/** Removes each `--stage` from the words, and returns what they name. */
+export function takeStages(words: string[]): Target[] {
   const stages: Target[] = [];
   while (words.includes("--stage")) {
     const [, profile = "", entry = ""] = words.splice(words.indexOf("--stage"), 4);
@@ -83,7 +105,7 @@ function guessedEntry(functions: Entry[], stage?: string): string {
   return chosen?.entry ?? "main";
 }
 
-function takeTarget(words: string[], functions: () => Entry[]): Target {
+export function takeTarget(words: string[], functions: () => Entry[]): Target {
   const word = takeValues(words, "T").at(-1);
   const profile = word ? profileOf(word) : undefined;
   const entry = takeValues(words, "E").at(-1) || guessedEntry(functions(), profile?.stage);
@@ -91,14 +113,14 @@ function takeTarget(words: string[], functions: () => Entry[]): Target {
   return { ...(profile ?? { stage: stageOfEntry(), model: USUAL_MODEL }), entry };
 }
 
-/** Undefined if the comment has another program's flags. */
+/** Undefined if the comment has another program's flags, or those of `hlspv test`. */
 export function flagsOf(source: string, guess: EntryGuesser): Flags | undefined {
   const line = statedLine(source);
-  if (FOREIGN.test(line)) {
+  if (isForeign(line) || /^\s*([a-z]+\s+)?test(\s|$)/.test(line)) {
     return undefined;
   }
   const others = splitWords(line);
-  const [command = ""] = others.splice(0, /^[a-z]+$/.test(others[0] ?? "") ? 1 : 0);
+  const command = takeCommand(others);
   const stages = takeStages(others);
   const isLinked = stages.length > 0;
   const targets = isLinked ? stages : [takeTarget(others, () => guess(source))];
@@ -114,13 +136,16 @@ function lineOf({ command, isLinked, targets, others }: Flags): string {
   return [command, ...named, ...others].join(" ").trim();
 }
 
-/** A comment that says all is passed on as it is, so that messages quote the user's own words. */
+/**
+ * A comment that says all is passed on as it is, so that messages quote the user's own words. Only
+ * a remark is left out, since it would swallow any flag that the page adds.
+ */
 export function commandLineOf(source: string, guess: EntryGuesser): string {
   const line = statedLine(source);
   const hasProfile = takeValues(splitWords(line), "T").length > 0;
   const hasEntry = takeValues(splitWords(line), "E").length > 0 || /\bmain\s*\(/.test(source);
   const flags = hasProfile && hasEntry ? undefined : flagsOf(source, guess);
-  return flags && !flags.isLinked ? lineOf(flags) : line;
+  return withoutRemark(flags && !flags.isLinked ? lineOf(flags) : line);
 }
 
 /** The flags that decide which functions the source has. */

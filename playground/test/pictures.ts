@@ -127,6 +127,37 @@ test("a click on a pixel shows its values beside the source, on a phone too", as
   await page.locator(".cm-line[data-values]").first().waitFor({ state: "detached" });
 });
 
+test("a trace ends when the stage changes, or when a lesson is left", async () => {
+  const { page } = await visit(ORIGIN + lessonFragment(LESSONS[1].id));
+  const values = page.locator(".cm-line[data-values]");
+  await page.getByText("Picture", { exact: true }).click();
+  await page.getByLabel("Trace").fill("50,50");
+  await values.first().waitFor();
+  for (const { id } of [LESSONS[0], LESSONS[1]]) {
+    await page.selectOption("#shaders", id);
+    await settle(page);
+  }
+  assert.equal(await values.count(), 0);
+
+  await page.getByText("Picture", { exact: true }).click();
+  await page.getByLabel("Trace").fill("50,50");
+  await values.first().waitFor();
+  await replaceSource(
+    page,
+    "RWBuffer<float> one; [numthreads(1, 1, 1)] void main() { one[0] = 1; }",
+  );
+  await waitForText(page, "#verdict", "It ran without a fault");
+});
+
+test("a remark is no flag, and another compiler's flags are no error", async () => {
+  const shader = "\nfloat4 main() : SV_Target { return 0.2; }";
+  const { page } = await visitShader(`// hlspv: -HV 2018 # and not -T vs_6_0${shader}`);
+  assert.equal(await page.inputValue("#stage"), "ps");
+  assert.deepEqual(await firstPixel(page), [51, 51, 51, 51]);
+  await replaceSource(page, `// hlspv: glslang -V -D -e main -S frag shader.hlsl${shader}`);
+  await waitForText(page, "#verdict", "only hlspv's own flags");
+});
+
 test("a buffer is a table, and a fault is underlined until it is mended", async () => {
   const { page } = await visitShader(`StructuredBuffer<float> given;
 struct Pair { float twice; uint2 id; };

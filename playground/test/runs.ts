@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "hlspv";
+import { wordsOf } from "../src/flags";
 import { type Outcome, perform, type Request } from "../src/picture/perform";
 import { goalSource, type Scene, sceneOf } from "../src/picture/scene";
-import { wordsOf } from "../src/picture/shell";
 
 const PAIR = "link --stage vs_6_0 VS shader.hlsl --stage ps_6_0 PS shader.hlsl";
 

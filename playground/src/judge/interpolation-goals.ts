@@ -1,8 +1,9 @@
 // The goals of the lesson on interpolation. They are met one after another in the same shader, so
 // each allows what the others change.
+import type { Varying } from "../picture/inputs";
 import { need } from "./hint";
 import { changedOutput, type Goal, keepValues, keepVaryings } from "./keep";
-import type { Subject, Varying } from "./subject";
+import type { Subject } from "./subject";
 
 /** Two triangles in perspective, one tiled and one lit. Their one normal is the same flat or not. */
 const SCENE = [

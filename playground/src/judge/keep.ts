@@ -6,6 +6,8 @@ export type Goal = (yours: Subject, original: Subject) => Promise<void>;
 
 /** Seeded inputs depend on semantics and on the names of uniforms, and not on any order or layout. */
 export const SEEDED = ["--seed", "2"];
+/** Those lie near 0 to 1, where a `saturate` changes nothing. These are far outside. */
+const SEEDED_LARGE = ["--seed", "3"];
 
 /** Arithmetic in another order may round in another way. */
 export function areNear(left: number[] | undefined, right: number[]): boolean {
@@ -27,7 +29,11 @@ export function keepVaryings(yours: Subject, original: Subject, stage: Stage): v
       const now = yours.entry(stage)[side].find((one) => semanticOf(one) === semantic);
       const what = `the ${side.slice(0, -1)} \`${nameOf(old)} : ${semantic}\``;
       need(now, `Keep ${what}, with that semantic: the rest of the pipeline relies on it.`);
-      need(now.type === old.type, `Keep ${what} a \`${old.type}\`. Yours is \`${now.type}\`.`);
+      // Without 16-bit types, `half` is another word for `float`.
+      const type = yours.capabilities.some((name) => name.endsWith("16"))
+        ? now.type
+        : now.type.replace(/^half/, "float");
+      need(type === old.type, `Keep ${what} a \`${old.type}\`. Yours is \`${now.type}\`.`);
     }
   }
 }
@@ -37,10 +43,13 @@ export async function keepValues(
   yours: Subject,
   original: Subject,
   stage: Stage,
-  { flags = SEEDED, files = {}, advice = "" } = {},
+  { flags = [] as string[], advice = "Leave what the shader computes as it was." } = {},
 ): Promise<void> {
-  const expected = await original.values(stage, flags, files);
-  const changed = changedOutput(await yours.values(stage, flags, files), expected);
-  const hint = `The ${stage} shader's \`${changed}\` no longer gets the value that it had.`;
-  need(!changed, `${hint} ${advice || "Leave what the shader computes as it was."}`);
+  for (const seeded of [SEEDED, SEEDED_LARGE]) {
+    const expected = await original.values(stage, [...seeded, ...flags]);
+    const changed = changedOutput(await yours.values(stage, [...seeded, ...flags]), expected);
+    const output = original.entry(stage).outputs.find((one) => semanticOf(one) === changed);
+    const what = output?.name?.includes(".") ? `\`${nameOf(output)}\`` : "result";
+    need(!changed, `The ${stage} shader's ${what} no longer gets the value that it had. ${advice}`);
+  }
 }

@@ -1,8 +1,7 @@
 // Where a constant buffer's members lie, from reflection.
+import type { Layout } from "../picture/inputs";
 import { need } from "./hint";
-import type { Resource, Subject } from "./subject";
-
-type Layout = NonNullable<Resource["layout"]>;
+import type { Subject } from "./subject";
 
 /** A member that is no struct. */
 export interface Field {

@@ -1,7 +1,8 @@
 // The goals of the lesson on matrices. Each allows what the other changes.
+import type { Varying } from "../picture/inputs";
 import { need } from "./hint";
 import { changedOutput, type Goal, keepValues, keepVaryings, SEEDED } from "./keep";
-import { nameOf, type Subject, semanticOf, type Varying } from "./subject";
+import { nameOf, type Subject, semanticOf } from "./subject";
 
 /** Reflection does not say which locations are stated. Under this macro, those alone move. */
 const MOVE_STATED = '"-Dlocation(n)=location((n) + 64)"';

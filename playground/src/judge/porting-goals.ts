@@ -78,6 +78,11 @@ export const shiftBindings: Goal = async (yours, original) => {
 };
 
 export const readAlphaAt84: Goal = async (yours, original) => {
+  need(
+    !yours.error || yours.compiledWith(`${yours.commandLine} -fvk-use-dx-layout`).error,
+    "Stating the offset is not enough: in Vulkan's layout, byte 84 is padding that belongs to " +
+      "`fades`. Change the layout, or the array.",
+  );
   const byte = bufferOf(yours).fields.find(({ name }) => name === "alpha")?.offsets[0] ?? 84;
   if (!(await hasColours(yours, original, FOR_DIRECT3D))) {
     need(

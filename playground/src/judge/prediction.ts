@@ -14,6 +14,9 @@ const UNITS: Record<string, string> = {
   element: "elements?|index|(?<!_)clipdistance",
   texcoord: "texcoord|index",
 };
+/** Words for things that a question may not be about. */
+const OTHER_UNITS =
+  "location|binding|(?:gl_)?culldistance|set|buffer|space|row|rule|register|shift(?: of)?";
 /** Other ways to say the words that a prediction chooses among. */
 const SYNONYMS: Record<string, string> = {
   flat: "nointerpolation|no interpolation|(?:not|n't be|n't|un) ?(?:interpolated|blended)",
@@ -32,17 +35,34 @@ function withDigits(text: string): string {
   return text
     .replace(/(?<=\d),(?=\d{3}\b)/g, "")
     .replace(/\b0x[\da-f]+\b/g, (hex) => String(Number(hex)))
+    .replace(/\b(\d[\da-f]*)h\b/g, (_, hex) => String(Number.parseInt(hex, 16)))
     .replace(tens, (_, ten, one = "zero") => `${20 + 10 * TENS.indexOf(ten) + SMALL.indexOf(one)}`)
     .replace(/(?<!\b(?:the|first|same|last) )\b[a-z]+\b/g, (word) =>
       SMALL.includes(word) ? String(SMALL.indexOf(word)) : word,
     );
 }
 
+type Step = [pattern: RegExp, value: (left: number, right: number) => number];
+
+/** In the order in which they bind. A dash is no minus, since it more often makes a range. */
+const ARITHMETIC: Step[] = [
+  [/(?<=[+*×x/%] *)\((\d+)\)|\((\d+)\)(?= *[+*×/%])/, (left, right) => left || right || 0],
+  [/\b(\d+) *[*×x] *(\d+)/, (left, right) => left * right],
+  [/\b(\d+) *% *(\d+)/, (left, right) => left % right],
+  // "0/7" and "8/16" are two guesses.
+  [/\b([1-9]\d*) *\/ *(\d+)/, (left, right) => (left > right && right > 1 ? left / right : NaN)],
+  [/\b(\d+) *\+ *(\d+)\b(?! *[*×x/%])/, (left, right) => left + right],
+];
+
 function withSumsDone(text: string): string {
-  const productOf = (term: string) => term.split(/[*×]/).reduce((all, one) => all * Number(one), 1);
-  return text.replace(/\b\d+(?: *[+*×] *\d+)+/g, (sum) =>
-    String(sum.split("+").reduce((all, term) => all + productOf(term), 0)),
-  );
+  for (const [pattern, value] of ARITHMETIC) {
+    const [found, left, right] = text.match(pattern) ?? [];
+    const result = found ? value(Number(left), Number(right)) : NaN;
+    if (Number.isSafeInteger(result)) {
+      return withSumsDone(text.replace(pattern, String(result)));
+    }
+  }
+  return text;
 }
 
 /** "8 to 15" is one member, which begins at byte 8. "From 64 to 96" is too far for that: it is a move. */
@@ -62,12 +82,12 @@ function numbersIn(clause: string, unit: string): string[] {
   const own = `(?:${UNITS[unit] ?? unit})`;
   const label = `(?:(?:at|in|${own}) *)*`;
   const plain = unit === "byte" ? withoutRanges(clause) : clause;
+  // A number with the word for something else, as in "location 8" for an index, answers nothing.
+  const foreign = `\\b(?!${own})(?:${OTHER_UNITS})[ =:#[]*\\d+`;
   const text = withSumsDone(plain)
+    .replace(new RegExp(foreign, "g"), "")
     .replace(new RegExp(`${DENIAL} ${label}${NUMBER}|from ${label}\\d+(?= to )`, "g"), "")
-    .replace(
-      /\b(?:set|buffer|space|row|rule|register|shift(?: of)?)[ =:]*\d+|\b0.(?:based|indexed)|from 0(?! to)/g,
-      "",
-    );
+    .replace(/\b0.(?:based|indexed)|from 0(?! to)/g, "");
   const bare = distinct(text, `(?<![\\w.])(${NUMBER})(?!\\d|st|nd|rd)`);
   const labelled = distinct(text, `\\b${own}(?:\\W|is|number)*?(${NUMBER})`);
   const worked = distinct(text, `= *(${NUMBER})\\W*$`);
@@ -97,7 +117,7 @@ function valuesIn(guess: string, { value, unit, hints }: Prediction): string[] {
   const text = guess.normalize("NFKC").toLowerCase().replaceAll("’", "'").replace(/[`"]/g, "");
   const parts = text.split(/\bso\b|->|→/).reverse();
   const clauses = parts.flatMap((part) =>
-    part.split(/\b(?:because|since|as|after)\b| \((?!or)|;|\. /),
+    part.split(/\b(?:because|since|as|after)\b|(?<![+*×x/%=]) \((?!or)|;|\. /),
   );
   const offers = clauses.map((clause) =>
     /^\d/.test(value)
@@ -111,15 +131,16 @@ export function judgePrediction(prediction: Prediction, guess: string): Verdict 
   const { value, unit, hints, otherHint } = prediction;
   const wrong = (words: string) => ({ isRight: false, words });
   const isNumber = /^\d/.test(value);
+  const label = unit in UNITS ? `${unit === "texcoord" ? "index" : unit} ` : "";
   const offered = valuesIn(guess, prediction);
   if (offered.length !== 1) {
-    const wanted = isNumber ? "one number" : "one of the words in the question";
+    const number = label ? `the ${label}itself, as one number` : "one number";
+    const wanted = isNumber ? number : "one of the words in the question";
     const found = offered.length ? `You name ${offered.join(" and ")}. ` : "";
     return wrong(`${found}Answer with ${wanted}.`);
   }
   const [said] = offered;
   if (said === value) {
-    const label = unit in UNITS ? `${unit === "texcoord" ? "index" : unit} ` : "";
     return { isRight: true, words: `Right: ${label}${value}.` };
   }
   const side = Number(said) < Number(value) ? "low" : "high";

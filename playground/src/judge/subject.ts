@@ -2,8 +2,9 @@
 // Asking for something that it lacks throws the hint that says so.
 import type { CommandResult, Diagnostic, Reflection } from "hlspv";
 import type { Files, Inspection } from "hlspv/editor";
-import { FILE_NAME } from "../flags";
-import { flagsOf, STEP_LIMIT } from "../picture/plan";
+import { FILE_NAME, splitWords, takeCommand, takeStages } from "../flags";
+import { liveResources, type Module, type Resource, type Varying } from "../picture/inputs";
+import { runFlagsOf, STEP_LIMIT } from "../picture/plan";
 import { Hint, need } from "./hint";
 
 export interface Tools {
@@ -14,17 +15,12 @@ export interface Tools {
   run(words: string[], files: Files): Promise<CommandResult>;
 }
 
-type Module = Reflection["modules"][number];
 export type Entry = Module["entries"][number];
-export type Varying = Entry["inputs"][number];
-export type Resource = Module["resources"][number];
 export type Stage = "vertex" | "pixel" | "compute";
 /** The scalars of each output, by its name as labelOf() spells it. */
 export type Values = Map<string, number[]>;
 
 const PROFILES: Record<Stage, string> = { vertex: "vs", pixel: "ps", compute: "cs" };
-const COMMAND = /^\s*[a-z]+(?=\s|$)/;
-const STAGE = /--stage\s+(\S+)\s+(\S+)\s+\S+/g;
 
 /** One spelling for all those of a semantic: `TexCoord0` is `TEXCOORD`. */
 function labelOf(semantic: string): string {
@@ -61,11 +57,13 @@ export class Subject {
 
   /** One stage of a pipeline, compiled apart from the others. */
   apart(stage: Stage): Subject {
-    const stages = [...this.commandLine.matchAll(STAGE)];
-    const [, profile, entry] = stages.find(([, name]) => name.startsWith(PROFILES[stage])) ?? [];
-    need(profile || !stages.length, `Keep the ${stage} shader among the flags of the first line.`);
-    const flags = this.commandLine.replace(COMMAND, "").replace(STAGE, "");
-    return this.compiledWith(profile ? `-T ${profile} -E ${entry} ${flags}` : flags);
+    const words = splitWords(this.commandLine);
+    takeCommand(words);
+    const stages = takeStages(words);
+    const own = stages.find((each) => each.stage === PROFILES[stage]);
+    need(own || !stages.length, `Keep the ${stage} shader among the flags of the first line.`);
+    const target = own ? [`-T ${own.stage}_${own.model} -E ${own.entry}`] : [];
+    return this.compiledWith([...target, ...words].join(" "));
   }
 
   get error(): Diagnostic | undefined {
@@ -73,7 +71,7 @@ export class Subject {
   }
 
   get resources(): Resource[] {
-    return this.modules.flatMap((module) => module.resources).filter(({ live }) => live);
+    return liveResources(this.modules);
   }
 
   get capabilities(): string[] {
@@ -100,7 +98,7 @@ export class Subject {
 
   /** Runs `hlspv COMMAND` with the shader's own flags and these. */
   command(command: string, flags: string[], files: Files = {}): Promise<CommandResult> {
-    const own = flagsOf(this.commandLine);
+    const own = runFlagsOf(this.commandLine);
     const shader = own.includes(FILE_NAME) ? [] : [FILE_NAME];
     const words = [command, ...own, ...shader, ...STEP_LIMIT, ...flags];
     return this.tools.run(words, { [FILE_NAME]: this.source, ...files });

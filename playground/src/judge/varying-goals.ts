@@ -1,9 +1,9 @@
 // The goals that are about a stage's inputs and outputs.
 import { need } from "./hint";
-import { type Goal, keepValues, keepVaryings, SEEDED } from "./keep";
+import { type Goal, keepValues, keepVaryings } from "./keep";
 import { nameOf, semanticOf } from "./subject";
 
-const BRACES = "an initializer in braces fills the members in order.";
+const BRACES = "If you moved a member: an initializer in braces fills the members in order.";
 
 export const swapLocations: Goal = async (yours, original) => {
   keepVaryings(yours, original, "vertex");
@@ -15,8 +15,8 @@ export const swapLocations: Goal = async (yours, original) => {
       "Outputs that are no built-in are numbered in order of declaration.",
   );
   await keepValues(yours, original, "vertex", {
-    flags: [...SEEDED, "--instances", "3"],
-    advice: `The locations are right, but ${BRACES}`,
+    flags: ["--instances", "3"],
+    advice: `The locations are right. ${BRACES}`,
   });
 };
 
@@ -32,8 +32,10 @@ export const matchApart: Goal = async (yours, original) => {
         `the vertex shader writes ${output ? `\`${nameOf(output)}\`` : "nothing"}.`,
     );
   }
-  await keepValues(yours, original, "vertex", { advice: `The locations agree, but ${BRACES}` });
-  await keepValues(yours, original, "pixel");
+  await keepValues(yours, original, "vertex", { advice: `The locations agree. ${BRACES}` });
+  await keepValues(yours, original, "pixel", {
+    advice: "It must still paint with `COLOR`, and take its light from `NORMAL`.",
+  });
 };
 
 export const misspellColour: Goal = async (yours, original) => {

@@ -6,7 +6,7 @@ import { type Shape, shapeOf } from "./numbers";
 export type Module = Reflection["modules"][number];
 export type Resource = Module["resources"][number];
 export type Varying = Module["entries"][number]["inputs"][number];
-type Layout = NonNullable<Resource["layout"]>;
+export type Layout = NonNullable<Resource["layout"]>;
 
 export interface Input {
   kind: "numbers" | "list" | "texture" | "sampler";

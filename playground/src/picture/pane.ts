@@ -2,6 +2,7 @@
 // in hand at a time, and the next is of whatever the editor holds by then.
 import type { Diagnostic } from "hlspv";
 import { element } from "../dom";
+import { isForeign } from "../flags";
 import { Background } from "./background";
 import { Fields } from "./fields";
 import { MESHES, type MeshName } from "./meshes";
@@ -66,6 +67,8 @@ export class PicturePane {
     this.groups.value = this.place.value = "";
     this.traced = this.outcome = undefined;
     this.fields.clear();
+    // The editor brings back a shader with its marks, which no run clears while the pane is closed.
+    this.workbench.mark([], []);
     this.draw();
     this.say("Running...");
     this.pane.open = !lesson || Boolean(this.scene);
@@ -110,8 +113,13 @@ export class PicturePane {
 
   private async run(): Promise<void> {
     const { choices } = this;
+    const request = this.request();
+    if (isForeign(request.line)) {
+      this.showFailure("No picture: the runner takes only hlspv's own flags.");
+      return;
+    }
     try {
-      const outcome = await this.background.call("perform", this.request());
+      const outcome = await this.background.call("perform", request);
       if (choices === this.choices) {
         this.show(outcome);
       }
@@ -143,6 +151,11 @@ export class PicturePane {
     if (!outcome.stages) {
       this.showFailure("The shader does not compile.");
       return;
+    }
+    if (this.traced && this.outcome && outcome.stages !== this.outcome.stages) {
+      // A pixel's place is seldom that of a thread, and a place that does not run stops the run.
+      this.place.value = "";
+      this.trace(undefined);
     }
     this.outcome = outcome;
     this.fields.show(outcome.inputs, this.choices);

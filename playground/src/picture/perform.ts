@@ -6,7 +6,7 @@ import type { Input } from "./inputs";
 import type { Command } from "./jobs";
 import { abridged, diagnosticsOf, type Step, splitTrace, type Table, tablesOf } from "./messages";
 import { differingPixels, type NamedPicture } from "./pixels";
-import { type Choices, flagsOf, Plan, STEP_LIMIT, TARGET_FLAGS } from "./plan";
+import { type Choices, Plan, runFlagsOf, STEP_LIMIT } from "./plan";
 import { scriptOf, withoutFlags } from "./shell";
 
 export interface Program {
@@ -60,6 +60,7 @@ interface Run {
 const APART = "Compiled apart";
 /** These may stand in a shader's comment, but mean nothing to its tests. */
 const ONLY_FOR_RUN = [
+  ...["-T", "/T", "-E", "/E"],
   "--set",
   "--elements",
   "--seed",
@@ -150,8 +151,8 @@ function testsOf(compiler: Compiler, { source, line }: Program): Outcome["tests"
   if (!/^\s*TEST(_GROUP)?\s*\(/m.test(source)) {
     return undefined;
   }
-  const flags = flagsOf(line);
-  const kept = withoutFlags(flags, [...ONLY_FOR_RUN, ...TARGET_FLAGS]);
+  const flags = runFlagsOf(line);
+  const kept = withoutFlags(flags, ONLY_FOR_RUN);
   const words = ["test", ...STEP_LIMIT, ...(flags.includes("--stage") ? [] : kept), FILE_NAME];
   const { status, stdout, stderr } = compiler.command(words, { [FILE_NAME]: source });
   return { succeeded: status === 0, report: abridged(splitTrace(stderr + stdout).rest) };

@@ -1,7 +1,7 @@
 // Turns a shader and the user's choices into commands of `hlspv run`. The page has no other way to
 // run a shader, so its pictures are the command's.
 import type { Picture } from "hlspv";
-import { FILE_NAME } from "../flags";
+import { FILE_NAME, takeCommand, takeStages, takeTarget, wordsOf } from "../flags";
 import { packedBytes } from "./c-struct";
 import {
   attributeOf,
@@ -18,7 +18,7 @@ import {
 import type { Command } from "./jobs";
 import { MESHES, type MeshName } from "./meshes";
 import { fittedScalars, type Shape, shapeOf } from "./numbers";
-import { withoutFlags, wordsOf } from "./shell";
+import { withoutFlags } from "./shell";
 
 export interface Choices {
   mesh: MeshName;
@@ -33,17 +33,17 @@ export const SIDE = 192;
 /** Far less than the command's default, so that an endless loop is reported at once. */
 export const STEP_LIMIT = ["--max-steps", "2000000"];
 
-export const TARGET_FLAGS = ["-T", "/T", "-E", "/E"];
-
 /** Only `dump` and `explain` take these. */
 const LISTING_FLAGS = ["--only", "--html", "--semantic"];
 const PLAIN_FILE = "plain.hlsl";
 const PLAIN_SHADER = "float4 main() : SV_Target { return 1; }";
 const DRAWN = ["pixel", "vertex", "vertex,pixel", "compute"];
 
-/** The flags of a `// hlspv:` comment, without a word such as `link` that comes first. */
-export function flagsOf(line: string): string[] {
-  return withoutFlags(wordsOf(line.replace(/^\s*[a-z]+(?=\s|$)/, "")), LISTING_FLAGS);
+/** Those flags of a `// hlspv:` comment that can follow `hlspv run`. */
+export function runFlagsOf(line: string): string[] {
+  const words = wordsOf(line);
+  takeCommand(words);
+  return withoutFlags(words, LISTING_FLAGS);
 }
 
 function setting(name: string, value: string): string[] {
@@ -63,7 +63,7 @@ export class Plan {
     private readonly modules: Module[],
     private readonly choices: Choices,
   ) {
-    this.flags = flagsOf(line);
+    this.flags = runFlagsOf(line);
     this.stages = modules.flatMap(({ entries }) => entries.map(({ stage }) => stage)).join();
     this.inputs = inputsOf(modules).filter(({ name, label }) => !this.sets(name, label));
   }
@@ -90,12 +90,12 @@ export class Plan {
     if (!outputs.some(({ builtin }) => builtin === "Position")) {
       return undefined;
     }
-    const others = withoutFlags(this.flags, TARGET_FLAGS).filter((word) => word !== FILE_NAME);
-    const profile = this.flags.join(" ").match(/vs_\d_\d+/i)?.[0] ?? "vs_6_0";
-    const entry = this.flags.join(" ").match(/(?:^| )[-/]E ?(\S+)/)?.[1] ?? "main";
+    const words = [...this.flags];
+    const { model, entry } = takeStages(words).at(0) ?? takeTarget(words, () => []);
+    const others = words.filter((word) => word !== FILE_NAME);
     const stages = [
-      ...["--stage", profile, entry, FILE_NAME],
-      ...["--stage", profile.replace(/^vs/i, "ps"), "main", PLAIN_FILE],
+      ...["--stage", `vs_${model}`, entry, FILE_NAME],
+      ...["--stage", `ps_${model}`, "main", PLAIN_FILE],
     ];
     const image = ["--size", `${SIDE}x${SIDE}`, "--image", "SV_Target.png"];
     const command = this.commandWith([...stages, ...others], image);

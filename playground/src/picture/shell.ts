@@ -1,14 +1,6 @@
-// Between a command's words and its text.
+// Trims a command's words, and writes them out for a shell.
 import { FILE_NAME } from "../flags";
 import type { Command } from "./jobs";
-
-/** Splits the flags of a `// hlspv:` comment, which are quoted as in a response file. */
-export function wordsOf(line: string): string[] {
-  const words = line.match(/#.*|'[^']*'|(?:\\"|"(?:\\"|[^"])*"|[^\s"])+/g) ?? [];
-  return words
-    .filter((word) => !word.startsWith("#"))
-    .map((word) => word.match(/^'(.*)'$/)?.[1] ?? word.replace(/\\(")|"/g, "$1"));
-}
 
 /** The words without these flags, and without their values. */
 export function withoutFlags(words: string[], names: string[]): string[] {

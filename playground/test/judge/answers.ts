@@ -35,6 +35,7 @@ const BARRIER = "GroupMemoryBarrierWithGroupSync();";
 export const ANSWERS: Record<string, Answers> = {
   "swap-locations": {
     right: [
+      [flag("-fvk-stage-io-order=alpha")],
       [at(1, "float2 uv"), at(0, "uint instance")],
       [
         SWAP,
@@ -43,8 +44,9 @@ export const ANSWERS: Record<string, Answers> = {
       [SWAP, INITIALIZER, [/\buv\b/g, "place"], [/TEXCOORD0/g, "TexCoord"], [/\n/g, "\r\n"]],
     ],
     wrong: [
+      ["`uv` no longer", SWAP, ["position, uv, instance }", "position, instance, saturate(uv) }"]],
       ["initializer", SWAP],
-      ["`SV_INSTANCEID` no longer", SWAP, ["position, uv, instance }", "position, 0, uv }"]],
+      ["`instance` no longer", SWAP, ["position, uv, instance }", "position, 0, uv }"]],
       ["with that semantic", SWAP, INITIALIZER, ["TEXCOORD0", "TEXCOORD1"]],
       ["`uv` has 2", at(2, "float2 uv")],
       ["stops when it is run", SWAP, INITIALIZER, lastly("while (instance < 9) output.uv += 1;")],
@@ -52,6 +54,7 @@ export const ANSWERS: Record<string, Answers> = {
   },
   "state-position": {
     right: [
+      [at(0, "float4 position"), flag("# a remark")],
       [POSITION_FIRST, at(0, "float4 position")],
       [
         at(0, "float4 position"),
@@ -118,7 +121,7 @@ export const ANSWERS: Record<string, Answers> = {
         ["normal, colour, position", "colour, normal, position"],
       ],
       [
-        "`SV_TARGET` no longer",
+        "paint with `COLOR`",
         [/ToPixel \{[^}]*/, "ToPixel { float3 colour : NORMAL; float3 normal : COLOR;"],
       ],
       ["writes nothing", [/(?<=ToPixel \{)/, "[[vk::location(5)]]"]],
@@ -147,7 +150,7 @@ export const ANSWERS: Record<string, Answers> = {
       ["through a copy", capture("1:VELOCITY.xyz")],
       ["not captured at all", ["; 1:VELOCITY.xw", ""]],
       ["a `float4`", capture("1:VELOCITY"), ["float4 velocity", "float3 velocity"]],
-      ["`AGE` no longer", capture("1:VELOCITY"), ["particle.age += 1;", ""]],
+      ["`age` no longer", capture("1:VELOCITY"), ["particle.age += 1;", ""]],
     ],
   },
   "shrink-material": {
@@ -190,6 +193,8 @@ export const ANSWERS: Record<string, Answers> = {
   },
   "facet-normal": {
     right: [
+      [["float3 normal", "nointerpolation half3 normal"]],
+      [before("Input input", "nointerpolation")],
       [normal("nointerpolation"), uv("")],
       [normal("nointerpolation"), uv("sample")],
       [normal("nointerpolation"), [/\bnormal\b/g, "n"]],
@@ -272,6 +277,7 @@ export const ANSWERS: Record<string, Answers> = {
       ],
     ],
     wrong: [
+      ["not enough", before("float alpha", "[[vk::offset(84)]]")],
       ["read at byte 72", flag("-fvk-use-scalar-layout")],
       ["from byte 80", ["float fades[2]", "float2 fades; float2 pad; float more"]],
       ["colour has changed", DX_LAYOUT, [" * alpha", ""]],
@@ -300,10 +306,13 @@ export const ANSWERS: Record<string, Answers> = {
       [average("((double)a + b) / 2")],
     ],
     wrong: [
+      ["33 bits", before("uint average", "#undef CHECK_EQUAL\n#define CHECK_EQUAL(a, b)\n")],
+      ["`average(4, 3)` is 4", average("a + int(b - a) / 2")],
+      ["as they are called", [/average/g, "mean"]],
       ["loses a half", average("a / 2 + b / 2")],
       ["wraps around too", average("a + (b - a) / 2")],
-      ["still wrong", [/CHECK_EQUAL\(average\(3.*/, ""]],
-      ["other large numbers", average("a == 3000000000u ? a + 1 : (a + b) / 2")],
+      ["is 852516353, not 3000000001", [/CHECK_EQUAL\(average\(3.*/, ""]],
+      ["`average(4294967295, 4294967295)` is", average("a == 3000000000u ? a + 1 : (a + b) / 2")],
     ],
   },
   "mend-race": {
@@ -317,6 +326,7 @@ export const ANSWERS: Record<string, Answers> = {
       ],
     ],
     wrong: [
+      ["its own element", before("uint next", BARRIER), ["blended[thread]", "blended[0]"]],
       ["can still read", before("cells[thread] =", BARRIER)],
       ["can still read", before("uint next", "GroupMemoryBarrier();")],
       ["Only some", before("uint next", `if (thread < 4) ${BARRIER}`)],

@@ -27,6 +27,7 @@ const GUESSES: Record<number, Guesses[]> = {
         "-1": "too low",
         "0.5": "too high",
         "0 or 7": "one number",
+        "0/7": "one number",
         "not 0": "one number",
         TEXCOORD0: "one number",
       },
@@ -39,7 +40,12 @@ const GUESSES: Record<number, Guesses[]> = {
     ],
     [
       ["TEXCOORD8", "texcoord 8", "index 8", "4 + 4 = 8", "`TEXCOORD8`"],
-      { TEXCOORD5: "after a vector", 7: "four rows", TEXCOORD18: "too high" },
+      {
+        TEXCOORD5: "after a vector",
+        7: "four rows",
+        TEXCOORD18: "too high",
+        "location 8": "the index itself",
+      },
     ],
   ],
   3: [
@@ -58,7 +64,12 @@ const GUESSES: Record<number, Guesses[]> = {
         "[0]",
         "SV_ClipDistance1 is element 0",
       ],
-      { 1: "only gives the order", "element 2": "where it was", 3: "too high" },
+      {
+        1: "only gives the order",
+        "element 2": "where it was",
+        3: "too high",
+        "CullDistance[0]": "the element itself",
+      },
     ],
   ],
   5: [
@@ -117,7 +128,15 @@ const GUESSES: Record<number, Guesses[]> = {
       { "byte 12": "where C had it", 16: "only if it would cross", 4: "too low" },
     ],
     [
-      ["byte 96", "ninety-six", "32 + 4*16 = 96", "96..99"],
+      [
+        "byte 96",
+        "ninety-six",
+        "32 + 4*16 = 96",
+        "96..99",
+        "32 + (4 x 16) = 96",
+        "32 + (4 * 16)",
+        "60h",
+      ],
       { 64: "two weights", 48: "as C does", 84: "Direct3D", 112: "too high" },
     ],
   ],
@@ -129,7 +148,7 @@ const GUESSES: Record<number, Guesses[]> = {
   ],
   12: [
     [
-      ["5", "five", "it wraps to 10, so 5", "5u"],
+      ["5", "five", "it wraps to 10, so 5", "5u", "10/2", "(4294967295 + 11) % 4294967296 / 2 = 5"],
       { "2,147,483,653": "true average", 10: "halved", 6: "too high" },
     ],
   ],
