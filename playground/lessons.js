@@ -20,7 +20,9 @@ function details(summary) {
  * @param {string} line
  */
 function rowOf(line) {
-  return `<span style="--indent: ${line.search(/[^ ]/)}ch">${line}</span>`;
+  // A student need not know how a diff marks the lines that it skips.
+  const text = line.replace(/^@@$/m, " ...");
+  return `<span style="--indent: ${text.search(/[^ ]/)}ch">${text}</span>`;
 }
 
 /**

@@ -67,6 +67,7 @@ for (const [size, viewport] of Object.entries({ wide: WIDE, narrow: NARROW })) {
     for (const [index, lesson] of LESSONS.entries()) {
       await page.selectOption("#shaders", lesson.id);
       await openTab(page, index % 2 ? "Mapping" : "Diagram");
+      await page.locator("#picture[aria-busy=false]").waitFor();
       assert.equal(await overflowsSideways(page), false, lesson.title);
       assert.equal(await overflowsSideways(page.frames()[1] as Frame), false, lesson.title);
       for (const colorScheme of ["light", "dark"] as const) {

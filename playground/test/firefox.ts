@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "puppeteer-core";
 import { checkEveryPicture } from "./pixels";
-import { findProgram, ORIGIN, WIDE } from "./support";
+import { findProgram, ORIGIN, PATIENCE_MS, WIDE } from "./support";
 
 test("it works in Firefox", async (context) => {
   const executablePath = process.env.FIREFOX ?? findProgram("firefox-esr");
@@ -11,10 +11,11 @@ test("it works in Firefox", async (context) => {
     browser: "firefox",
     executablePath,
     defaultViewport: WIDE,
-    timeout: 120_000,
+    timeout: PATIENCE_MS,
   });
   context.after(() => browser.close());
   const page = await browser.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
   const faults: unknown[] = [];
   page.on("pageerror", (error) => faults.push(error));
   const waitForText = (selector: string, text: string) =>

@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fragmentOf, lessonFragment } from "../src/link";
 import { sceneOf } from "../src/picture/scene";
-import { HLSPV, ROOT, SCRATCH } from "./support";
+import { HLSPV, PATIENCE_MS, ROOT, SCRATCH } from "./support";
 
 /** What Playwright's page and Puppeteer's have in common. */
 interface Driver {
@@ -40,7 +40,7 @@ const RINGS = `RWTexture2D<float4> rings;
 export async function settle(page: Driver): Promise<void> {
   const isSettled = `document.querySelector("#picture[aria-busy=false]:not(.old)") !== null`;
   for (let tries = 0; !(await page.evaluate(isSettled)); tries++) {
-    assert.ok(tries < 1000, "the run never ended");
+    assert.ok(30 * tries < PATIENCE_MS, "the run never ended");
     await new Promise((done) => setTimeout(done, 30));
   }
 }

@@ -16,6 +16,8 @@ export const HLSPV = join(process.env.HLSPV_BUILD ?? join(ROOT, "build"), "hlspv
 export const SCRATCH = mkdtempSync(join(tmpdir(), "hlspv-"));
 export const WIDE = { width: 1280, height: 720 };
 export const NARROW = { width: 390, height: 780 };
+/** Only a test that fails waits this long. A busy machine must not be enough to fail one. */
+export const PATIENCE_MS = 120_000;
 
 const TYPES: Record<string, string> = {
   ".html": "text/html",
@@ -56,7 +58,9 @@ export async function visit(
   viewport = WIDE,
 ): Promise<{ page: Page; faults: string[] }> {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await (await browser.newContext({ viewport, permissions })).newPage();
+  const context = await browser.newContext({ viewport, permissions });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
