@@ -224,10 +224,10 @@ static ExitStatus run_tests(TestRun *run, const Switches *switches, const Runner
     if (runner_flags_apply(flags, &run->settings, &errors))
         read_operands(run, switches, &errors);
     print_errors(string_text(&errors));
-    if (errors.length) {
-        string_free(&errors);
+    bool is_misused = errors.length > 0;
+    string_free(&errors);
+    if (is_misused)
         return EXIT_USAGE;
-    }
     size_t threads = MIN(switches->thread_count, MAX(run->sources.count, 1));
     workload_run((Workload){next_source, test_source, finish_source, run}, (uint32_t)threads);
     conclude(run);
