@@ -9,6 +9,7 @@ import ctypes
 import gc
 import random
 import re
+import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -225,6 +226,8 @@ def test_a_long_run_meets_its_limit_or_an_interrupt() -> None:
     with pytest.raises(hlspv.Fault) as caught:
         program.run({"n": 1}, max_steps=1000)
     assert caught.value.kind == "limit"
+    # A background job of a shell starts with interrupts ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     gc.collect()  # Python drops an interrupt that arrives in a finalizer.
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.05, _thread.interrupt_main).start()
