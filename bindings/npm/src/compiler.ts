@@ -4,10 +4,11 @@ import { CompileError, outOfMemory } from "./error.js";
 import { bytesOf } from "./heap.js";
 import { runCommand } from "./instance.js";
 import type { Job } from "./job.js";
-import { MemorySystem } from "./memory.js";
+import { filesOf, MemorySystem } from "./memory.js";
 import type { Reflection } from "./reflection.js";
 import type { System } from "./system.js";
 import type {
+  ByPath,
   CommandResult,
   Compiled,
   Content,
@@ -142,7 +143,7 @@ export class Compiler {
    * Runs the `hlspv` command, `run` and `test` included, on files in memory. It sees no disk, and
    * its failures are in the status. A picture stands where the real command has a PNG file.
    */
-  command(words: string[], files: Record<string, Content | Picture> = {}): CommandResult {
+  command(words: string[], files: ByPath<Content | Picture> = {}): CommandResult {
     const system = new MemorySystem(files);
     return system.result(runCommand(this.engine.program, system, ["hlspv", ...words]));
   }
@@ -153,7 +154,7 @@ export class Compiler {
     resultOf: (modules: Module[]) => Result,
   ) {
     return this.engine.withJob(request.include, (job) => {
-      for (const [path, content] of Object.entries(request.files ?? {})) {
+      for (const [path, content] of filesOf(request.files ?? {})) {
         job.addFile(path, content);
       }
       job.addArguments(argumentsOf(job, request));

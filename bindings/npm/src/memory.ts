@@ -2,12 +2,16 @@
 // made or holds a file. A picture is stored as plain pixels, so that a page needs no codec.
 import { bytesOf, textOf } from "./heap.js";
 import { type Facts, FileKind, type System } from "./system.js";
-import type { CommandResult, Content, Picture } from "./types.js";
+import type { ByPath, CommandResult, Content, Picture } from "./types.js";
 
 /** A picture's file has this word, its width and its height, and then the pixels. */
 const PICTURE_MARK = 0x414247ff;
 const PICTURE_HEADER_SIZE = 12;
 const STANDARD_ERROR = 2;
+
+export function filesOf<File>(files: ByPath<File>): Iterable<[string, File]> {
+  return files instanceof Map ? files : Object.entries(files);
+}
 
 function fail(code: string, message = code): never {
   throw Object.assign(new Error(message), { code });
@@ -42,8 +46,8 @@ export class MemorySystem implements System {
   private stdout = "";
   private stderr = "";
 
-  constructor(files: Record<string, Content | Picture> = {}) {
-    for (const [path, file] of Object.entries(files)) {
+  constructor(files: ByPath<Content | Picture> = {}) {
+    for (const [path, file] of filesOf(files)) {
       const isPicture = typeof file === "object" && "width" in file;
       this.add(tidy(path), isPicture ? this.encodePicture(file) : bytesOf(file));
     }

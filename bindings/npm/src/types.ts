@@ -4,6 +4,9 @@ import type { Reflection } from "./reflection.js";
 /** A file's text, or the bytes that it would have on disk. */
 export type Content = string | Uint8Array;
 
+/** Files by path. A Map serves too, so what one command wrote can go to the next. */
+export type ByPath<File> = Record<string, File> | Map<string, File>;
+
 export interface Shader {
   /** Without it, the file at `path` is read. */
   source?: Content;
@@ -35,7 +38,7 @@ export interface Options {
   /** Any other arguments of the `hlspv` command, a word to an item. */
   flags?: string[];
   /** Files in memory, by path. They hide those on disk. */
-  files?: Record<string, Content>;
+  files?: ByPath<Content>;
   /** Is asked for every other file, in place of the disk. What it throws, the call throws. */
   include?: Includer;
 }

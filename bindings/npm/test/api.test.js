@@ -15,6 +15,14 @@ function tinted(tint) {
     .spirv;
 }
 
+test("files may be a Map", () => {
+  const source = '#include "tint.h"\nfloat4 main() : SV_Target { return TINT; }';
+  const files = new Map([["tint.h", "#define TINT 3"]]);
+  assert.deepEqual(hlspv.compile({ ...TINTED, source, files }).spirv, tinted("3"));
+  const { stdout } = hlspv.command(["--version"], files);
+  assert.equal(hlspv.command(["@flags"], new Map([["flags", "--version"]])).stdout, stdout);
+});
+
 test("its version is the package's", () => {
   const { version } = JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8"));
   assert.equal(hlspv.version, version);
