@@ -25,6 +25,12 @@ CAPABILITIES = {
         },
     }
 }
+WATCHING = {
+    **CAPABILITIES,
+    "workspace": {
+        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True}
+    },
+}
 
 
 class ProtocolError(Exception):

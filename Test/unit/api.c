@@ -1,4 +1,5 @@
 /* The library as a program that embeds it sees it. */
+#include "budget.h"
 #include "check.h"
 #include "hlspv/hlspv.h"
 #include "platform/platform.h"
@@ -121,32 +122,12 @@ static void test_failures(void)
     hlspv_destroy(job);
 }
 
-typedef struct {
-    size_t allowed, live;
-} Budget;
-
-static void *allocate(void *user, size_t size)
-{
-    Budget *budget = user;
-    if (budget->allowed == 0)
-        return NULL;
-    budget->allowed--;
-    budget->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory)
-{
-    ((Budget *)user)->live--;
-    free(memory);
-}
-
 /* Returns whether the job had enough. `filler` bytes are used up before it starts. */
 static bool run_within(size_t block_count, size_t filler)
 {
     static const char zeros[32 << 10];
     Budget budget = {block_count, 0};
-    hlspv_allocator allocator = {allocate, release, &budget};
+    hlspv_allocator allocator = {budget_allocate, budget_release, &budget};
     hlspv_job *job = start(&allocator, "dump -Tps_6_0 -EPS -Zi", shader);
     for (; filler > sizeof zeros; filler -= sizeof zeros)
         hlspv_add_file(job, "filler", zeros, sizeof zeros);

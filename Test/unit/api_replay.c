@@ -1,5 +1,6 @@
 /* hlspv_make_replay, when its saver or its memory fails. The script `record` tests its lines. */
 #include "base/path.h"
+#include "budget.h"
 #include "check.h"
 #include "hlspv/hlspv.h"
 #include "platform/platform.h"
@@ -9,26 +10,6 @@
 
 static const char shader[] = "float main() : SV_Target { return 1; }\n";
 static char folder[2048], saved[sizeof folder + sizeof "/replayed.hlsl"];
-
-typedef struct {
-    size_t allowed, live;
-} ReplayBudget;
-
-static void *allocate(void *user, size_t size)
-{
-    ReplayBudget *budget = user;
-    if (budget->allowed == 0)
-        return NULL;
-    budget->allowed--;
-    budget->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory)
-{
-    ((ReplayBudget *)user)->live--;
-    free(memory);
-}
 
 /* `user` is the path to save at, or null to fail. */
 static const char *save(void *user, const char *name, const char *text, size_t size, uint32_t copy)
@@ -61,9 +42,9 @@ static void test_each_allocation_failing(void)
 {
     bool is_made = false;
     for (size_t allowed = 0; !is_made && allowed < 100; allowed++) {
-        ReplayBudget budget = {allowed, 0};
-        hlspv_job *job =
-            run(&(hlspv_allocator){allocate, release, &budget}, "as-dxc -spirv -Tps_6_0 -Zi");
+        Budget budget = {allowed, 0};
+        hlspv_job *job = run(&(hlspv_allocator){budget_allocate, budget_release, &budget},
+                             "as-dxc -spirv -Tps_6_0 -Zi");
         const hlspv_replay *replay = hlspv_make_replay(job, folder, save, saved);
         is_made = replay != NULL;
         CHECK(!replay || replay->is_exact);

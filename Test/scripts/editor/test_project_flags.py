@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from harness.editor import CAPABILITIES
+from harness.editor import WATCHING
 from harness.server import ServerTest
 
 ENGINE = {
@@ -20,12 +20,6 @@ SUM = "FORCED + GAIN + LIGHTS + common"
 SHADER = f"{INCLUDES}float4 main() : SV_Target {{ return {SUM}; }}\n"
 LIT = "my game/shaders/lit.hlsl"
 NEEDS_LEVEL = "// hlspv: -T ps_6_0\nfloat4 main() : SV_Target { return LEVEL; }\n"
-WATCHING = {
-    **CAPABILITIES,
-    "workspace": {
-        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True}
-    },
-}
 
 
 class Server(ServerTest):

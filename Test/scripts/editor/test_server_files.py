@@ -4,17 +4,11 @@ import os
 import shutil
 import unittest
 
-from harness.editor import CAPABILITIES
+from harness.editor import WATCHING
 from harness.server import ServerTest
 
 NEEDS_LEVEL = "float4 main() : SV_Target { return LEVEL; }\n"
 LEVEL = "#define LEVEL 1\n"
-WATCHING = {
-    **CAPABILITIES,
-    "workspace": {
-        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True}
-    },
-}
 
 
 class Finding(ServerTest):
