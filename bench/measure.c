@@ -26,7 +26,7 @@ int main(int argc, char **argv)
     pid_t child = 0;
     int status = 0;
     struct rusage used;
-    if (posix_spawn(&child, argv[1], &quiet, NULL, argv + 1, environ) ||
+    if (posix_spawnp(&child, argv[1], &quiet, NULL, argv + 1, environ) ||
         wait4(child, &status, 0, &used) < 0 || status)
         return 1;
     printf("%.6f %ld\n", seconds(used.ru_utime) + seconds(used.ru_stime), used.ru_maxrss * 1024);

@@ -1,232 +1,236 @@
 #!/usr/bin/env python3
-"""Measures hlspv beside DXC and glslang, and prints the table of docs/performance.md.
+"""Times projects through each of hlspv's interfaces, and prints the tables of docs/performance.md.
 
 The folder's shaders.txt has a line `PROFILE ENTRY PEERS PATH FLAGS...` for each shader. ENTRY is
-`-` for a library, and the first folder of PATH is the shader's project. PEERS is `both` if glslang
-compiles the shader as well as DXC, and any other word if it does not.
+`-` for a library, and the first folder of PATH is the shader's project. PEERS is `both` for the
+small shaders, which glslang compiles as well as DXC, and any other word for the rest.
 """
 
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 
-HERE = Path(__file__).resolve().parent
-STAGES = {"vs": "vert", "hs": "tesc", "ds": "tese", "gs": "geom", "ps": "frag", "cs": "comp"}
+from interfaces import INTERFACES, LIBRARIES, Interface, dxcompiler, processes
+from measuring import (
+    HERE,
+    LEAST_SECONDS,
+    Bench,
+    Cost,
+    LeftOutError,
+    Trial,
+    existing,
+    print_headings,
+    print_row,
+    take_turns,
+    use_one_core,
+)
+from shaders import Shader, generate, read_shaders
 
-# One run of hlspv is so short that a disturbance can double it, so its figure is a median.
-HLSPV_RUNS = 3
-
-# Each column's heading, and the form of its cells.
-COLUMNS = {
-    "process: hlspv, ms": "{:.2f}",
-    "process: DXC": "{:.1f}x",
-    "process: glslang": "{:.1f}x",
-    "library: hlspv, ms": "{:.2f}",
-    "library: DXC": "{:.1f}x",
-    "memory: hlspv, MB": "{:.1f}",
-    "memory: DXC": "{:.1f}x",
-}
-
-Command = list[str | Path]
-Figures = list[float | None]  # one for each column, or None where nothing was measured
-
-
-@dataclass(frozen=True)
-class Shader:
-    profile: str
-    entry: str
-    peers: str
-    path: str
-    flags: tuple[str, ...]
-
-    @property
-    def project(self) -> str:
-        return self.path.partition("/")[0]
-
-    def dxc_arguments(self) -> list[str]:
-        entry = [] if self.entry == "-" else ["-E", self.entry]
-        return ["-spirv", "-T", self.profile, *entry, *self.flags, self.path]
-
-    def glslang_arguments(self) -> list[str]:
-        """The nearest that glslang has. Binding shifts are left out, as they cost nothing."""
-        arguments = ["-D", "-V", "-S", STAGES[self.profile[:2]], "-e", self.entry]
-        for flag, value in zip(self.flags, [*self.flags[1:], ""], strict=False):
-            if flag in ("-D", "-I"):
-                arguments.append(flag + value)
-            elif flag.startswith("-fspv-target-env="):
-                arguments += ["--target-env", flag.split("=")[1]]
-            elif flag == "-enable-16bit-types":
-                arguments.append("--hlsl-enable-16bit-types")
-        return [*arguments, self.path]
+GENERATED_LINES = 20_000
+CALLS = 5000  # of one small shader, so that their time stands out from the process's start
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    peak_bytes: float
+@dataclass
+class Contest:
+    """The interfaces that have been set up, by name."""
+
+    bench: Bench
+    ours: dict[str, Interface]
+    theirs: dict[str, Interface]  # DXC's
 
 
-@dataclass(frozen=True)
-class Compilers:
-    hlspv: Path
-    hlspv_library: Path
-    dxc: Path
-    dxc_library: Path
-    glslang: Path
+@dataclass
+class Result:
+    """What some shaders cost through each interface that compiled them all."""
+
+    count: int
+    costs: dict[str, Cost]
 
 
-class Bench:
-    def __init__(self, folder: Path, scratch: Path) -> None:
-        self.folder = folder
-        self.scratch = scratch
-        self.output = scratch / "out.spv"
-        self.measurer = self.build_program("measure.c", "-static")
-        self.sequence = self.build_program("sequence.c", "-ldl")
+@dataclass
+class Column:
+    heading: str
+    form: str
+    names: tuple[str, ...]  # the interfaces whose costs it needs
+    figure: Callable[..., float]  # of the number of shaders, and those costs
 
-    def build_program(self, source: str, flag: str) -> Path:
-        program = self.scratch / Path(source).stem
-        subprocess.run(["cc", "-O2", HERE / source, "-o", program, flag], check=True)
-        return program
-
-    def measure(self, command: Command, runs: int = 1) -> Cost | None:
-        """The median cost of a command, or None if it fails."""
-        samples = []
-        for _ in range(runs):
-            self.output.unlink(missing_ok=True)
-            done = subprocess.run(
-                [self.measurer, *command], cwd=self.folder, capture_output=True, check=False
-            )
-            if done.returncode:
-                said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-                print("left out, as it failed:", *command, f"\n  {said}", file=sys.stderr)
-                return None
-            samples.append([float(figure) for figure in done.stdout.split()])
-        return Cost(*map(median, zip(*samples, strict=True)))
-
-    def dxc_process(self, program: Path, shader: Shader, runs: int = 1) -> Cost | None:
-        return self.measure([program, *shader.dxc_arguments(), "-Fo", self.output], runs)
-
-    def glslang_process(self, program: Path, shader: Shader) -> Cost | None:
-        return self.measure([program, *shader.glslang_arguments(), "-o", self.output])
-
-    def library(self, path: Path, shaders: Iterable[Shader], runs: int = 1) -> Cost | None:
-        """The cost of one process that compiles all the shaders through a libdxcompiler."""
-        listing = self.scratch / "list"
-        listing.write_text("".join("\t".join(each.dxc_arguments()) + "\n" for each in shaders))
-        return self.measure([self.sequence, path, listing], runs)
+    def of(self, result: Result) -> float | None:
+        if not all(name in result.costs for name in self.names):
+            return None
+        return self.figure(result.count, *(result.costs[name] for name in self.names))
 
 
-def time_ratio(theirs: dict[Shader, Cost], ours: dict[Shader, Cost]) -> float | None:
-    """Another compiler's total time over hlspv's, on the shaders that it compiled."""
-    if not theirs:
-        return None
-    return sum(cost.seconds for cost in theirs.values()) / sum(ours[s].seconds for s in theirs)
+def milliseconds(heading: str, name: str) -> Column:
+    return Column(heading, "{:.2f}", (name,), lambda count, cost: cost.seconds / count * 1e3)
 
 
-def measure_project(
-    bench: Bench, compilers: Compilers, shaders: list[Shader]
-) -> tuple[int, Figures]:
-    """How many of the shaders both hlspv and DXC compile, and the figures for those."""
-    ours, dxc, glslang = {}, {}, {}
-    # The compilers take turns on each shader, so that a slow spell of the machine falls on all.
-    for shader in shaders:
-        own = bench.dxc_process(compilers.hlspv, shader, HLSPV_RUNS)
-        other = bench.dxc_process(compilers.dxc, shader)
-        if not own or not other:
-            continue
-        ours[shader], dxc[shader] = own, other
-        if shader.peers == "both" and (cost := bench.glslang_process(compilers.glslang, shader)):
-            glslang[shader] = cost
-    if not ours:
-        return 0, [None] * len(COLUMNS)
-
-    own_library = bench.library(compilers.hlspv_library, ours, HLSPV_RUNS)
-    dxc_library = bench.library(compilers.dxc_library, ours)
-    own_peak, dxc_peak = (max(cost.peak_bytes for cost in side.values()) for side in (ours, dxc))
-    return len(ours), [
-        sum(cost.seconds for cost in ours.values()) / len(ours) * 1e3,
-        time_ratio(dxc, ours),
-        time_ratio(glslang, ours),
-        own_library.seconds / len(ours) * 1e3 if own_library else None,
-        dxc_library.seconds / own_library.seconds if own_library and dxc_library else None,
-        own_peak / 1e6,
-        dxc_peak / own_peak,
-    ]
+def ratio(heading: str, over: str, under: str, form: str = "{:.1f}x") -> Column:
+    return Column(heading, form, (over, under), lambda _, a, b: a.seconds / b.seconds)
 
 
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
+BESIDE_DXC = [
+    milliseconds("process, ms", "process"),
+    ratio("DXC", "DXC", "process"),
+    milliseconds("libdxcompiler, ms", "libdxcompiler"),
+    ratio("DXC", "DXC's library", "libdxcompiler"),
+    Column("memory, MB", "{:.1f}", ("process",), lambda _, cost: cost.peak_bytes / 1e6),
+    Column("DXC", "{:.1f}x", ("DXC", "process"), lambda _, a, b: a.peak_bytes / b.peak_bytes),
+]
 
 
-def print_figures(title: str, count: int, figures: Figures) -> None:
-    pairs = zip(COLUMNS.values(), figures, strict=True)
-    print_row(title, str(count), *(form.format(figure) if figure else "" for form, figure in pairs))
+def print_table(title: str, columns: list[Column], results: dict[str, Result], mean: bool) -> None:
+    """A column with no figures is left out."""
+    figures = [(column, [column.of(result) for result in results.values()]) for column in columns]
+    figures = [(column, values) for column, values in figures if any(values)]
+    if not figures:
+        return
+    titles = list(results)
+    if mean:
+        titles.append("**geometric mean**")
+        for _, values in figures:
+            values.append(geometric_mean(filter(None, values)))
+    print_headings(title, *(column.heading for column, _ in figures))
+    for i, name in enumerate(titles):
+        print_row(name, *(c.form.format(values[i]) if values[i] else "" for c, values in figures))
 
 
-def print_table(bench: Bench, compilers: Compilers, shaders: list[Shader]) -> None:
-    print_row("project", "shaders", *COLUMNS)
-    print_row("---", *["---:"] * (1 + len(COLUMNS)))
-    total, rows = 0, []
+def trials_of(interfaces: dict[str, Interface], shaders: list[Shader]) -> dict[str, Trial]:
+    trials = {}
+    for name, interface in interfaces.items():
+        try:
+            trials[name] = interface(shaders)
+        except LeftOutError as reason:
+            print(f"left out: {name}: {reason}", file=sys.stderr)
+    return trials
+
+
+def among(interfaces: dict[str, Interface], names: Iterable[str]) -> dict[str, Interface]:
+    return {name: interfaces[name] for name in names if name in interfaces}
+
+
+def projects(contest: Contest, shaders: list[Shader]) -> None:
+    results = {}
     for project in sorted({shader.project for shader in shaders}):
+        print(f"timing {project}", file=sys.stderr)
         members = [shader for shader in shaders if shader.project == project]
-        count, figures = measure_project(bench, compilers, members)
-        print_figures(project, count, figures)
-        total += count
-        rows.append(figures)
-    columns = [[figure for figure in column if figure] for column in zip(*rows, strict=True)]
-    means = [geometric_mean(column) if column else None for column in columns]
-    print_figures("**geometric mean**", total, means)
+        costs = take_turns(trials_of(contest.ours, members), trials_of(contest.theirs, members))
+        results[f"{project} ({len(members)})"] = Result(len(members), costs)
+    print_table("project (shaders)", BESIDE_DXC, results, mean=True)
+
+    others = [name for name in contest.ours if name not in ("process", "libdxcompiler")]
+    columns = [milliseconds(f"{name}, ms", name) for name in others]
+    if contest.theirs:
+        columns = [ratio(name, "DXC's library", name) for name in others]
+    columns.append(ratio("cache's gain", "uncached", "C", "{:.2f}"))
+    print_table("project (shaders)", columns, results, mean=True)
 
 
-def read_shaders(listing: Path) -> list[Shader]:
-    rows = [line.split() for line in listing.read_text().splitlines() if line and line[0] != "#"]
-    return [Shader(row[0], row[1], row[2], row[3], tuple(row[4:])) for row in rows]
+def one_process_each(contest: Contest, shaders: list[Shader]) -> None:
+    """The small shaders, by the geometric mean of each compiler's times, and the generated ones."""
+    bench = contest.bench
+    ours, dxc = among(contest.ours, ["process"]), among(contest.theirs, ["DXC"])
+    if not ours:
+        return
+    floor = bench.compile_c(bench.write("floor.c", "int main(void) { return 0; }\n"), "-static")
+    glslang = shutil.which("glslangValidator")
+
+    def small_costs(shader: Shader) -> dict[str, Cost]:
+        quick = trials_of(ours, [shader]) | {"floor": partial(bench.measure, [floor])}
+        slow = trials_of(dxc, [shader])
+        if glslang:
+            command = [glslang, *shader.glslang_arguments(), "-o", f"{bench.outputs}/out.spv"]
+            slow["glslang"] = partial(bench.measure, [*command])
+        return take_turns(quick, slow, seconds=0)
+
+    results = {}
+    if rows := [small_costs(shader) for shader in shaders if shader.is_small]:
+        names = [name for name in rows[0] if all(name in row for row in rows)]
+        means = {n: Cost(geometric_mean(row[n].seconds for row in rows), 0) for n in names}
+        results[f"{len(rows)} small shaders"] = Result(1, means)
+    for used, one_in in ("a hundredth", 100), ("a tenth", 10):
+        large = [generate(bench.new_folder() / "large.hlsl", GENERATED_LINES, one_in)]
+        costs = take_turns(trials_of(ours, large), trials_of(dxc, large))
+        results[f"{GENERATED_LINES:,} lines, {used} used"] = Result(1, costs)
+    columns = [
+        milliseconds("hlspv, ms", "process"),
+        ratio("DXC", "DXC", "process"),
+        ratio("glslang", "glslang", "process"),
+        milliseconds("an empty program, ms", "floor"),
+    ]
+    print_table("one process each", columns, results, mean=False)
 
 
-def existing(path: str | Path | None, advice: str) -> Path:
-    if not path or not Path(path).is_file():
-        sys.exit(f"{sys.argv[0]}: {advice}")
-    return Path(path).resolve()
+def calls(contest: Contest, _: list[Shader]) -> None:
+    """What each library costs by itself: to start, and for a call that has almost nothing to do."""
+    libraries, shader = among(contest.ours, LIBRARIES), Shader(f"{HERE}/shaders/scale.hlsl")
+    one = take_turns(trials_of(libraries, [shader]), {}, LEAST_SECONDS / 4)
+    many = take_turns(trials_of(libraries, [shader] * (1 + CALLS)), {})
+    results = {
+        name: Result(CALLS, {"one": cost, "many": many[name]})
+        for name, cost in one.items()
+        if name in many
+    }
+
+    def further(count: int, one: Cost, many: Cost) -> float:
+        return (many.seconds - one.seconds) / count * 1e6
+
+    columns = [
+        Column("start and first call, ms", "{:.1f}", ("one",), lambda _, cost: cost.seconds * 1e3),
+        Column("a further call, µs", "{:.1f}", ("one", "many"), further),
+    ]
+    print_table("library", columns, results, mean=False)
 
 
-def find_compilers(options: argparse.Namespace, scratch: Path) -> Compilers:
-    unbuilt = "build hlspv, or name its folder with --build"
-    hlspv = existing(options.build / "hlspv", unbuilt)
-    dxc = existing(options.dxc, "name DXC's command with --dxc, or in $DXC")
-    dxc_library = dxc.parents[1] / "lib/libdxcompiler.so"
-    return Compilers(
-        # A file that the linker wrote piecemeal can take a tenth longer to start than its copy.
-        hlspv=Path(shutil.copy(hlspv, scratch)),
-        hlspv_library=existing(options.build / "dxc/libdxcompiler.so", unbuilt),
-        dxc=dxc,
-        dxc_library=existing(dxc_library, f"DXC's library is not at {dxc_library}"),
-        glslang=existing(shutil.which("glslangValidator"), "put glslangValidator on the PATH"),
-    )
+TABLES = {"projects": projects, "processes": one_process_each, "calls": calls}
+
+
+def set_up(bench: Bench, names: list[str], dxc: Path | None) -> Contest:
+    contest = Contest(bench, {}, {})
+    if dxc:
+        dxc = existing(dxc, f"DXC's command is not at {dxc}")
+        if "process" in names:
+            contest.theirs["DXC"] = processes(bench, dxc)
+        if names != ["process"]:
+            library = dxc.parents[1] / "lib/libdxcompiler.so"
+            library = existing(library, f"DXC's library is not at {library}")
+            contest.theirs["DXC's library"] = dxcompiler(bench, library)
+    for name in names:
+        try:
+            contest.ours[name] = INTERFACES[name](bench)
+        except LeftOutError as reason:
+            print(f"left out: {name}: {reason}", file=sys.stderr)
+    if not contest.ours:
+        sys.exit(f"{sys.argv[0]}: build hlspv, or name its folder with --build")
+    return contest
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of shaders")
     parser.add_argument("--build", type=Path, default=HERE.parent / "build", help="a Release one")
-    parser.add_argument("--dxc", default=os.environ.get("DXC"), help="its command; default: $DXC")
+    dxc = os.environ.get("DXC") or None
+    parser.add_argument("--dxc", type=Path, default=dxc, help="its command; default: $DXC, if set")
     parser.add_argument("--only", nargs="+", metavar="PROJECT", help="measure only these")
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
     options = parser.parse_args()
     listing = existing(options.folder / "shaders.txt", f"{options.folder} has no shaders.txt")
     shaders = [s for s in read_shaders(listing) if not options.only or s.project in options.only]
     if not shaders:
         parser.error("there are no shaders to measure")
-    # The cores of a virtual machine can differ in speed, so every compiler runs on the same one.
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as scratch:
-        compilers = find_compilers(options, Path(scratch))
-        print_table(Bench(options.folder, Path(scratch)), compilers, shaders)
+        bench = Bench(options.folder, options.build, Path(scratch))
+        contest = set_up(bench, options.interfaces, options.dxc)
+        use_one_core()
+        for table in options.tables:
+            TABLES[table](contest, shaders)
 
 
 if __name__ == "__main__":

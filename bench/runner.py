@@ -12,7 +12,6 @@ import os
 import random
 import re
 import struct
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -21,7 +20,17 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-from run import HERE, Bench, Command, Shader, existing, print_row, read_shaders
+from measuring import (
+    HERE,
+    Bench,
+    Command,
+    LeftOutError,
+    existing,
+    print_headings,
+    print_row,
+    use_one_core,
+)
+from shaders import Shader, read_shaders
 
 Json = dict[str, Any]
 
@@ -38,10 +47,6 @@ DESCRIPTORS = {"sampler": 0, "sampled image": 2, "storage image": 3, "uniform te
 DESCRIPTORS |= {"storage texel buffer": 5, "uniform buffer": 6, "storage buffer": 7}
 FORMATS = {"uint": 107, "int": 108, "float": 109}
 COMPUTE = 0x20
-
-
-class LeftOutError(Exception):
-    pass
 
 
 def line(*words: object) -> str:
@@ -99,27 +104,12 @@ class Sides:
     """Times processes on each side, for one shader after another."""
 
     bench: Bench
-    build: Path
 
     def seconds(self, command: Command, script: str = "", runs: int = RUNS) -> float:
         """Its CPU time, over all its threads. The script is in a file, and on standard input."""
         path = self.bench.scratch / "script"
         path.write_text(script)
-        samples = []
-        for _ in range(runs):
-            with path.open() as given:
-                done = subprocess.run(
-                    [self.bench.measurer, *command],
-                    cwd=self.bench.folder,
-                    stdin=given,
-                    capture_output=True,
-                    text=True,
-                    check=False,
-                )
-            if done.returncode:
-                raise LeftOutError(f"{Path(command[0]).name} failed: {done.stderr[:200]}")
-            samples.append(float(done.stdout.split()[0]))
-        return min(samples)
+        return min(self.bench.measure(command, path).seconds for _ in range(runs))
 
     def compile(self, shader: Shader, name: str, flags: list[str]) -> float:
         output = self.bench.scratch / name
@@ -132,7 +122,7 @@ class Sides:
             "--reflect",
             f"{output}.json",
         ]
-        return self.seconds([self.build / "hlspv", *shader.dxc_arguments(), *more])
+        return self.seconds([self.bench.build / "hlspv", *shader.dxc_arguments(), *more])
 
     def reflection(self, name: str) -> Json:
         module: Json = json.loads((self.bench.scratch / f"{name}.json").read_text())["modules"][0]
@@ -160,11 +150,11 @@ class Sides:
     def runner(self, side: int, groups: tuple[int, int], runs: int = RUNS) -> float:
         files = [self.bench.scratch / name for name in ("script", "results")]
         script = self.script("runner", side) + line("dispatch", *groups, 1)
-        return self.seconds([self.build / "Test/vkrun_cpu", *files], script, runs)
+        return self.seconds([self.bench.build / "Test/vkrun_cpu", *files], script, runs)
 
     def lavapipe(self, side: int, groups: tuple[int, int], times: int = 1) -> float:
         script = self.script("lavapipe", side) + line("repeat", times - 1, "dispatch", *groups, 1)
-        return self.seconds([self.build / "Test/player", "--no-validation"], script)
+        return self.seconds([self.bench.build / "Test/player", "--no-validation"], script)
 
     def throughput(self) -> tuple[float, float]:
         """Each side's seconds for a dispatch, less those of a process that runs one group."""
@@ -192,7 +182,7 @@ class Sides:
             text += f"TEST(t{i}) {{ CHECK_EQUAL(wrap(-{i}, 7), {-i % 7}); "
             text += f"CHECK_NEAR(sqrt({i * i}.0), {i}.0, 0.01); }}\n"
         path.write_text(text)
-        return self.seconds([self.build / "hlspv", "test", path])
+        return self.seconds([self.bench.build / "hlspv", "test", path])
 
 
 def print_figures(title: str, rows: list[list[float]]) -> None:
@@ -208,10 +198,9 @@ def print_figures(title: str, rows: list[list[float]]) -> None:
 
 def print_table(sides: Sides, shaders: list[Shader], most: int) -> None:
     first, dispatch = ["first result, ms", "lavapipe's"], ["dispatch, ms", "of lavapipe's speed"]
-    print_row("shaders", "count", *first, *dispatch)
-    print_row("---", *["---:"] * 5)
+    print_headings("shaders", "count", *first, *dispatch)
     for path in OWN_SHADERS:
-        own = Shader("cs_6_0", "main", "", str(path), ())
+        own = Shader(str(path))
         print_figures(f"`{path.name}`", [sides.measure(own)])
     every = []
     for project in sorted({shader.project for shader in shaders}):
@@ -245,10 +234,10 @@ def main() -> None:
         listing = existing(options.folder / "shaders.txt", f"{options.folder} has no shaders.txt")
         shaders = [each for each in read_shaders(listing) if each.profile.startswith("cs_")]
         shaders = [each for each in shaders if not options.only or each.project in options.only]
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    use_one_core()
     os.environ.update(MESA_SHADER_CACHE_DISABLE="true", VKRUN_CHECKS="d3d", VKRUN_WAVE_SIZE="32")
     with tempfile.TemporaryDirectory() as scratch:
-        sides = Sides(Bench(options.folder or HERE, Path(scratch)), options.build.resolve())
+        sides = Sides(Bench(options.folder or HERE, options.build, Path(scratch)))
         print_table(sides, shaders, options.most)
         for count in (100, 1000, 10000):
             print(f"{count} tests: {sides.tests(count) * 1e3:.1f} ms")

@@ -1,7 +1,6 @@
-/* sequence LIBRARY LIST: compiles shaders one after another through a libdxcompiler, as an engine
- * does: with a new compiler for each, and the default include handler. A line of the list holds the
- * arguments of one shader, in ASCII and separated by tabs, with its file last. */
-#include "../Test/dxcompiler/com.h"
+/* dxcompiler LIBRARY LIST: compiles shaders one after another through a libdxcompiler, as an engine
+ * does: with a new compiler for each, and the default include handler. */
+#include "../../Test/dxcompiler/com.h"
 
 enum { LONGEST_LINE = 1 << 14, MOST_ARGUMENTS = 1 << 10 };
 
@@ -41,7 +40,7 @@ int main(int argc, char **argv)
     void *symbol = library ? dlsym(library, "DxcCreateInstance") : NULL;
     FILE *list = symbol ? fopen(argv[2], "r") : NULL;
     if (!list) {
-        fputs("sequence: cannot open the library or the list\n", stderr);
+        fputs("dxcompiler: cannot open the library or the list\n", stderr);
         return 2;
     }
     memcpy((void *)&create_instance, (const void *)&symbol, sizeof create_instance);
