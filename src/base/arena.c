@@ -26,7 +26,7 @@ typedef struct Chunk {
     uint64_t size;
 } Chunk;
 
-/* Where the arena was allocating before it moved to a recycled block. It is stored at the start of
+/* Where the arena was allocating before a detour into another block. It is stored at the start of
  * that block. */
 typedef struct Bookmark {
     struct Bookmark *older;
@@ -147,17 +147,29 @@ void arena_continue_in(Arena *arena, void *memory, size_t size)
     arena->bookmark = NULL;
 }
 
+void arena_begin_in(Arena *arena, void *memory, size_t size)
+{
+    assert(!arena->total);
+    arena_continue_in(arena, memory, size);
+    arena->total = size;
+}
+
+void arena_detour(Arena *arena, void *memory, size_t size)
+{
+    Bookmark *bookmark = memory;
+    ASAN_UNPOISON_MEMORY_REGION(bookmark, sizeof *bookmark);
+    *bookmark = (Bookmark){arena->bookmark, arena->next, arena->end};
+    arena_continue_in(arena, bookmark + 1, size - sizeof *bookmark);
+    arena->bookmark = bookmark;
+}
+
 void arena_give_back(Arena *arena, void *memory, size_t size)
 {
     enum { PAGE = 4096 };
     if (size < PAGE)
         return;
-    Bookmark *bookmark = memory;
-    ASAN_UNPOISON_MEMORY_REGION(bookmark, sizeof *bookmark);
-    ASAN_POISON_MEMORY_REGION(bookmark + 1, size - sizeof *bookmark);
-    *bookmark = (Bookmark){arena->bookmark, arena->next, arena->end};
-    arena_continue_in(arena, bookmark + 1, size - sizeof *bookmark);
-    arena->bookmark = bookmark;
+    ASAN_POISON_MEMORY_REGION(memory, size);
+    arena_detour(arena, memory, size);
 }
 
 size_t arena_used(const Arena *arena)

@@ -34,7 +34,7 @@ typedef struct {
     Allocator allocator;
     struct Chunk *chunks;
     char *next, *end;
-    /* where to continue once recycled memory is full; see arena_give_back */
+    /* where to continue after a detour; see arena_detour */
     struct Bookmark *bookmark;
     size_t total;
     size_t grace; /* bytes allowed beyond the limit, so that the error can be reported */
@@ -74,6 +74,10 @@ char *arena_string(Context *context, const char *text, size_t length);
 void arena_expect(Context *context, size_t size);
 /* Makes the arena allocate from this block, which the caller owns, until the block is full. */
 void arena_continue_in(Arena *arena, void *memory, size_t size);
+/* Gives an empty arena this block, which the caller owns, in place of its first chunk. */
+void arena_begin_in(Arena *arena, void *memory, size_t size);
+/* As arena_continue_in, but once the block is full, the arena goes on from where it is now. */
+void arena_detour(Arena *arena, void *memory, size_t size);
 /* Recycles a dead block of the arena. It is allocated from next, which avoids the page faults of
  * fresh memory. */
 void arena_give_back(Arena *arena, void *memory, size_t size);

@@ -13,7 +13,8 @@
 /* The sizes of the work area. PARSING_BYTES are the arena of the parser and the checker. They can
  * be generous, because the system backs only the pages that are touched. */
 enum {
-    PREPROCESSING_BYTES = 4 << 20,
+    HEAD_BYTES = 1 << 20,
+    PREPROCESSING_BYTES = 3 << 20,
     INITIAL_PARSING_BYTES = 16 << 20,
     MOST_PARSING_BYTES = 128 << 20,
     INITIAL_TOKENS = 1 << 18,
@@ -39,6 +40,8 @@ static void reset(Workspace *w)
 {
     arena_release(&w->lasting.context.arena);
     w->lasting = (Lasting){.context = {.arena.allocator = w->allocator, .lasting = &w->lasting}};
+    if (w->area.block)
+        arena_begin_in(&w->lasting.context.arena, w->area.lasting_head, HEAD_BYTES);
     w->partitions = NULL;
     w->pool = (PagePool){0};
 }
@@ -67,6 +70,29 @@ void workspace_destroy(Workspace *w)
     release(w->allocator, w);
 }
 
+/* The system clears a whole huge page when any of it is first touched, which takes as long as
+ * compiling a small shader. So a head shares its page with the start of the part after it, and
+ * small shaders touch only two pages:
+ *
+ *     | preprocessing_head, tokens ... | preprocessing ... | lasting_head, parsing ... |
+ *
+ * The result is all zero if there is no memory. */
+static WorkArea new_area(Allocator allocator, size_t parsing_bytes, uint32_t tokens)
+{
+    size_t size =
+        2 * (size_t)HEAD_BYTES + tokens * sizeof(Token) + PREPROCESSING_BYTES + parsing_bytes;
+    WorkArea area = {allocate(allocator, size), .parsing_bytes = parsing_bytes,
+                     .token_capacity = tokens};
+    if (!area.block)
+        return (WorkArea){0};
+    area.preprocessing_head = area.block;
+    area.tokens = (Token *)(area.preprocessing_head + HEAD_BYTES);
+    area.preprocessing = (char *)(area.tokens + tokens);
+    area.lasting_head = area.preprocessing + PREPROCESSING_BYTES;
+    area.parsing = area.lasting_head + HEAD_BYTES;
+    return area;
+}
+
 /* Allocates the work area, or replaces it if a larger one is wanted. Snapshots point into the old
  * area, so replacing it discards all saved work. False if there is no memory. */
 static bool prepare_area(Workspace *w)
@@ -75,20 +101,10 @@ static bool prepare_area(Workspace *w)
     uint32_t tokens = MIN(w->wanted_tokens, MOST_AREA_TOKENS);
     if (parsing_bytes == w->area.parsing_bytes && tokens == w->area.token_capacity)
         return true;
-    reset(w);
     release(w->allocator, w->area.block);
-    w->area = (WorkArea){0};
-    char *block =
-        allocate(w->allocator, PREPROCESSING_BYTES + parsing_bytes + tokens * sizeof(Token));
-    if (!block)
-        return false;
-    w->area = (WorkArea){.block = block,
-                         .preprocessing = block,
-                         .parsing = block + PREPROCESSING_BYTES,
-                         .tokens = (Token *)(block + PREPROCESSING_BYTES + parsing_bytes),
-                         .parsing_bytes = parsing_bytes,
-                         .token_capacity = tokens};
-    return true;
+    w->area = new_area(w->allocator, parsing_bytes, tokens);
+    reset(w);
+    return w->area.block;
 }
 
 /* Whether the saved work is unsafe to use, is over its budget, or leaves too few Locs for the
@@ -128,6 +144,7 @@ bool workspace_lend(Workspace *w, Context *context)
     w->lasting.inherited_name_count = w->lasting.context.names.count;
     context->lasting = &w->lasting;
     arena_continue_in(&context->arena, w->area.preprocessing, PREPROCESSING_BYTES);
+    arena_detour(&context->arena, w->area.preprocessing_head, HEAD_BYTES);
     return true;
 }
 

@@ -16,8 +16,10 @@ typedef struct Partition {
  * checker's arena, full of pointers into that arena and into the token array. Those stay valid only
  * because each compilation has its arena and its tokens at these same addresses. */
 typedef struct {
-    char *block; /* one allocation, which holds the three parts below */
+    char *block; /* one allocation, which holds the parts below */
     char *preprocessing, *parsing;
+    /* The first memory that the preprocessor uses, and the first of the Lasting. */
+    char *preprocessing_head, *lasting_head;
     Token *tokens;
     size_t parsing_bytes;
     uint32_t token_capacity;

@@ -81,10 +81,17 @@ typedef struct {
     ComInterface *handler; /* may be null */
 } CompileRequest;
 
-/* Whether the request is for DXC itself: it lacks -spirv, and DXC's library is known. */
-bool request_is_for_dxc(const CompileRequest *request);
+/* What a request's arguments ask for. */
+typedef struct {
+    char *source_name; /* on the request's heap, to be freed; null if memory ran out */
+    OutputKind primary;
+    bool is_for_dxil; /* they lack -spirv */
+} RequestPlan;
+
+RequestPlan request_plan(const CompileRequest *request);
 /* Compiles, and returns an IDxcResult. The cache may be null. */
-ComInterface *request_run(const CompileRequest *request, hlspv_cache *cache);
+ComInterface *request_run(const CompileRequest *request, const RequestPlan *plan,
+                          hlspv_cache *cache);
 /* The allocator of both a job and its cache, since a job ignores a cache that has another. It is
  * null without a heap, and otherwise is put in `storage`. */
 const hlspv_allocator *allocator_for(ComInterface *heap, hlspv_allocator *storage);

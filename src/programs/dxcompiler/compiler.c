@@ -19,29 +19,40 @@ static ComInterface *compiler_of_dxc(GuidKind interface)
     return dxc_create(guid_of(CLASS_COMPILER), guid_of(interface));
 }
 
+static ComInterface *refuse_dxil(ComInterface *heap)
+{
+    return result_of_refusal(heap,
+                             "hlspv: error: without -spirv this asks for DXIL, and the file that "
+                             "HLSPV_DXCOMPILER names, or else " REAL_DXC_LIBRARY
+                             ", cannot be loaded as DXC's library\n");
+}
+
+static ComInterface *run_in_cache(DxcCompiler *compiler, const CompileRequest *request,
+                                  const RequestPlan *plan)
+{
+    hlspv_cache *cache = caches_take(compiler->object.heap, &compiler->caches);
+    ComInterface *outcome = request_run(request, plan, cache);
+    caches_give_back(compiler->object.heap, &compiler->caches, cache);
+    return outcome;
+}
+
 /* If the request is for DXIL, returns DXC's compiler, to which the caller forwards the call.
  * Otherwise it compiles, sets `result` and `status`, and returns null. */
 static ComInterface *compile_or_forward(ComInterface *self, const CompileRequest *request,
                                         GuidKind interface, const Guid *id, void **result,
                                         HResult *status)
 {
-    ComInterface *outcome;
-    if (request_is_for_dxc(request)) {
-        ComInterface *dxc = compiler_of_dxc(interface);
-        if (dxc)
-            return dxc;
-        outcome = result_of_refusal(
-            request->heap, "hlspv: error: without -spirv this asks for DXIL, and the file that "
-                           "HLSPV_DXCOMPILER names, or else " REAL_DXC_LIBRARY
-                           ", cannot be loaded as DXC's library\n");
-    } else {
-        DxcCompiler *compiler = object_of(self);
-        hlspv_cache *cache = caches_take(compiler->object.heap, &compiler->caches);
-        outcome = request_run(request, cache);
-        caches_give_back(compiler->object.heap, &compiler->caches, cache);
+    RequestPlan plan = request_plan(request);
+    /* Looking for DXC takes ten calls of the system, which a request for SPIR-V is spared. */
+    bool is_for_dxc = plan.is_for_dxil && dxc_is_known();
+    ComInterface *dxc = is_for_dxc ? compiler_of_dxc(interface) : NULL;
+    if (!dxc) {
+        ComInterface *outcome =
+            is_for_dxc ? refuse_dxil(request->heap) : run_in_cache(object_of(self), request, &plan);
+        *status = object_hand_over(outcome, id, result);
     }
-    *status = object_hand_over(outcome, id, result);
-    return NULL;
+    heap_free(request->heap, plan.source_name);
+    return dxc;
 }
 
 static HResult METHOD compile(ComInterface *self, const DxcBuffer *source,

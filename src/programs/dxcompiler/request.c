@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* DXC's name for a source that no argument names. */
+#define UNNAMED_SOURCE "hlsl.hlsl"
+
 typedef struct {
     const CompileRequest *request;
     uint32_t code_page; /* that -encoding asks for */
@@ -105,59 +108,41 @@ static hlspv_job *start_job(RequestState *state)
     return job;
 }
 
-/* Returns a job that has only read its arguments. It tells the source's name and the outputs that
- * are asked for. */
-static hlspv_job *make_plan(RequestState *state)
+/* The plan is a job that only reads its arguments. It is destroyed before the real job starts, so
+ * that the job reuses its memory. With both alive, glibc would map and unmap pages for every
+ * shader. */
+RequestPlan request_plan(const CompileRequest *request)
 {
-    hlspv_job *plan = start_job(state);
-    hlspv_add_file(plan, "hlsl.hlsl", "", 0);
-    state->is_out_of_memory |= hlspv_plan(plan) == HLSPV_OUT_OF_MEMORY;
+    RequestState state = {.request = request};
+    hlspv_job *job = start_job(&state);
+    hlspv_add_file(job, UNNAMED_SOURCE, "", 0);
+    state.is_out_of_memory |= hlspv_plan(job) == HLSPV_OUT_OF_MEMORY;
+    const hlspv_output *first = hlspv_output_at(job, 0);
+    const char *name = hlspv_source_at(job, 0) ? hlspv_source_at(job, 0) : UNNAMED_SOURCE;
+    size_t size = strlen(name) + 1;
+    RequestPlan plan = {.source_name =
+                            state.is_out_of_memory ? NULL : heap_allocate(request->heap, size),
+                        .primary = first ? output_kind(first) : OUTPUT_OBJECT,
+                        .is_for_dxil = hlspv_is_for_dxil(job)};
+    if (plan.source_name)
+        memcpy(plan.source_name, name, size);
+    hlspv_destroy(job);
     return plan;
 }
 
-bool request_is_for_dxc(const CompileRequest *request)
+ComInterface *request_run(const CompileRequest *request, const RequestPlan *plan,
+                          hlspv_cache *cache)
 {
-    if (!dxc_is_known())
-        return false;
-    RequestState state = {.request = request};
-    hlspv_job *plan = make_plan(&state);
-    bool is_for_dxil = hlspv_is_for_dxil(plan);
-    hlspv_destroy(plan);
-    return is_for_dxil;
-}
-
-/* Returns the source's name, on the heap. The plan is destroyed before the real job starts, so that
- * the job reuses its memory. With both alive, glibc would map and unmap pages for every shader. */
-static char *consult_plan(RequestState *state, OutputKind *primary)
-{
-    hlspv_job *plan = make_plan(state);
-    const hlspv_output *first = hlspv_output_at(plan, 0);
-    *primary = first ? output_kind(first) : OUTPUT_OBJECT;
-    const char *given = hlspv_source_at(plan, 0);
-    given = given ? given : "hlsl.hlsl";
-    size_t length = strlen(given);
-    char *name = heap_allocate(state->request->heap, length + 1);
-    if (name)
-        memcpy(name, given, length + 1);
-    hlspv_destroy(plan);
-    return name;
-}
-
-ComInterface *request_run(const CompileRequest *request, hlspv_cache *cache)
-{
-    RequestState state = {.request = request, .code_page = code_page_asked_for(request)};
-    OutputKind primary;
-    char *name = consult_plan(&state, &primary);
-    if (!name)
+    if (!plan->source_name)
         return NULL;
+    RequestState state = {.request = request, .code_page = code_page_asked_for(request)};
     hlspv_job *job = start_job(&state);
-    add_file(&state, job, name, request->source);
-    heap_free(request->heap, name);
-
+    add_file(&state, job, plan->source_name, request->source);
     hlspv_set_cache(job, cache);
     hlspv_run(job);
-    ComInterface *result =
-        state.is_out_of_memory ? NULL : result_of_job(request->heap, job, primary, state.code_page);
+    ComInterface *result = state.is_out_of_memory
+                               ? NULL
+                               : result_of_job(request->heap, job, plan->primary, state.code_page);
     if (result)
         recorder_add(job);
     hlspv_destroy(job);
