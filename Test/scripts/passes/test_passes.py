@@ -271,6 +271,36 @@ class Unroll(Case):
         self.check(loop.replace("BOUND", "x"), lambda x: x + sum(range(x)), OpLoopMerge=1)
         self.check(loop.replace("BOUND", "9000"), lambda x: x + sum(range(9000)), OpLoopMerge=1)
 
+    def test_a_sorting_network_leaves_no_loop_however_its_counters_step(self):
+        network = """uint f(uint x) {
+            uint a[32], sum = 0;
+            [unroll] for (uint n = 0; n < 32; n++) a[n] = (n * n + x * n) % 37;
+            [unroll] for (uint k = 2; k <= 32; k <<= 1)
+                [unroll] for (uint j = k >> 1; j > 0; j >>= 1)
+                    [unroll] for (uint i = 0; i < 32; i++) {
+                        uint l = i ^ j, first = a[i], second = a[l];
+                        if (l > i && (first > second) == !(i & k)) { a[i] = second; a[l] = first; }
+                    }
+            [unroll] for (uint m = 0; m < 32; m++) sum += a[m] * m;
+            return sum;
+        }"""
+
+        def expected(x):
+            return sum(i * v for i, v in enumerate(sorted((n * n + x * n) % 37 for n in range(32))))
+
+        self.check(network, expected, OpLoopMerge=0)
+
+    def test_a_large_loop_that_a_driver_can_unroll_is_left_to_it(self):
+        self.check(
+            """uint f(uint x) {
+                uint a[4] = { 0, 0, 0, 0 };
+                [unroll] for (uint i = 0; i < 400; i++) a[i & 3] += (i ^ x) * x + (i | x);
+                return a[0];
+            }""",
+            lambda x: sum((i ^ x) * x + (i | x) for i in range(0, 400, 4)),
+            OpLoopMerge=1,
+        )
+
     def test_only_the_loop_that_an_offset_needs(self):
         self.check(
             """Texture2D<float> row : register(t2);

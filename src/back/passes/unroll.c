@@ -1,7 +1,8 @@
 /* Unroll: copies the body of an [unroll] loop and folds each copy, until a copy no longer repeats.
  * That way no form of loop has to be recognized. A loop is left as it was if a copy's exit test
  * does not fold to a constant. A loop that would grow much, and is legal as it is, is left too,
- * with its hint for the driver.
+ * with its hint for the driver. But a driver unrolls only simple loops. So any other may grow more
+ * if its counter indexes a local array, which would otherwise stay in slow memory.
  *
  * A loop around a texel offset that is not yet constant is tried even without the hint, once the
  * hinted ones are done. */
@@ -10,10 +11,15 @@
 #include "back/passes/pass.h"
 
 enum { MOST_ITERATIONS = 4096, MOST_TEST_DEPTH = 4 };
-/* How many instructions a loop may become, if unrolling is only asked for, and if it is needed. The
- * instructions of a failed attempt still count against the module's limit, so even a needed one may
- * use only a part of that. */
-enum { MOST_HINTED_GROWTH = 2048, MOST_NEEDED_GROWTH = MOST_INSTRUCTIONS / 8 };
+/* How many instructions a loop may become, if unrolling is only asked for, if it turns an array
+ * into values, and if it is needed. The instructions of a failed attempt still count against the
+ * module's limit, so even a needed one may use only a part of that. */
+enum {
+    MOST_HINTED_GROWTH = 2048,
+    MOST_USEFUL_GROWTH = 32768,
+    MOST_NEEDED_GROWTH = MOST_INSTRUCTIONS / 8,
+};
+enum { MOST_INDEX_TERMS = 64 };
 
 typedef struct {
     IrModule *module;
@@ -186,6 +192,71 @@ static bool wants_constants(const IrInst *inst)
     return inst->op == IR_INLINE || (inst->op == SpvOpSelect && inst->type->holds_handle);
 }
 
+/* Whether the value comes of nothing but constants and the counters of [unroll] loops. It looks at
+ * no more than `*terms` instructions. */
+static bool is_counted(const IrInst *value, uint32_t *terms)
+{
+    if (ir_is_constant(value))
+        return true;
+    if (value->op == IR_PARAMETER)
+        return value->target->flags & IR_UNROLL;
+    if (!ir_only_computes(value) || !*terms)
+        return false;
+    --*terms;
+    for (uint32_t i = 0; i < value->arg_count; i++) {
+        if (!is_counted(value->args[i], terms))
+            return false;
+    }
+    return true;
+}
+
+static bool indexes_local_by_counter(const IrInst *inst)
+{
+    if (inst->op != SpvOpAccessChain || inst->type->storage != SpvStorageClassFunction)
+        return false;
+    for (uint32_t i = 1; i < inst->arg_count; i++) {
+        uint32_t terms = MOST_INDEX_TERMS;
+        if (!ir_is_constant(inst->args[i]) && is_counted(inst->args[i], &terms))
+            return true;
+    }
+    return false;
+}
+
+static bool awaits_unrolling(const IrInst *inst)
+{
+    return inst->op == IR_LOOP && (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) == IR_UNROLL;
+}
+
+static bool has_even_steps(const IrInst *loop)
+{
+    const IrInst *repeat = loop->construct->regions.items[0]->last;
+    for (uint32_t i = 0; repeat->op == IR_REPEAT && i < repeat->arg_count; i++) {
+        const IrInst *next = repeat->args[i];
+        if ((next->op == SpvOpIAdd || next->op == SpvOpISub) && ir_is_constant(next->args[1]) &&
+            next->args[0] == loop->construct->parameters.items[i])
+            return true;
+    }
+    return false;
+}
+
+/* A driver does not count the iterations of `k *= 2`, nor unroll a loop before one within it. */
+static bool is_useful_to_unroll(IrModule *m, const IrInst *loop)
+{
+    IrRegion *body = loop->construct->regions.items[0];
+    bool is_simple = has_even_steps(loop) && !ir_region_has(m, body, awaits_unrolling);
+    return !is_simple && ir_region_has(m, body, indexes_local_by_counter);
+}
+
+static uint32_t room_for(IrModule *m, const IrInst *loop)
+{
+    if (ir_region_has(m, loop->construct->regions.items[0], wants_constants))
+        return MOST_NEEDED_GROWTH;
+    /* Loops that are only useful must leave the module room for those that are needed. */
+    if (m->inst_count < MOST_INSTRUCTIONS / 4 && is_useful_to_unroll(m, loop))
+        return MOST_USEFUL_GROWTH;
+    return MOST_HINTED_GROWTH;
+}
+
 /* Inner loops go first, so that an outer one is judged by its full size. One whose bound waits on
  * an outer loop has its turn in the next round. */
 static void unroll_hinted(Unroller *u, const IrRegion *region)
@@ -195,11 +266,8 @@ static void unroll_hinted(Unroller *u, const IrRegion *region)
             continue;
         IR_FOR_REGIONS (inner, inst)
             unroll_hinted(u, inner);
-        if (inst->op != IR_LOOP || (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) != IR_UNROLL)
-            continue;
-        bool is_wanted =
-            ir_region_has(u->module, inst->construct->regions.items[0], wants_constants);
-        unroll(u, inst, is_wanted ? MOST_NEEDED_GROWTH : MOST_HINTED_GROWTH);
+        if (awaits_unrolling(inst))
+            unroll(u, inst, room_for(u->module, inst));
     }
 }
 
