@@ -122,7 +122,7 @@ HLSPV_API void hlspv_set_resolver(hlspv_job *job, hlspv_reader *reader, void *us
  * which one may run at a time. */
 typedef struct hlspv_cache hlspv_cache;
 
-/* A null allocator means malloc and free, and on Linux mmap for blocks of 2 MB or more. */
+/* A null allocator means malloc and free, and on Linux mmap for blocks of over 1 MB. */
 HLSPV_API hlspv_cache *hlspv_cache_create(const hlspv_allocator *allocator);
 HLSPV_API void hlspv_cache_destroy(hlspv_cache *cache);
 /* A job works in its cache's memory. So a job that has an allocator uses a cache only if that was

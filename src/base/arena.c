@@ -11,10 +11,9 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
-/* A small shader fits in the first chunk, and pays only for the pages that it touches. Faulting in
- * one huge page costs no more than fifty small ones, so each later chunk, with its header, is a
- * whole number of huge pages. */
-enum { FIRST_CHUNK = (896 << 10) - 64, LATER_CHUNK = (4 << 20) - 64 };
+/* Faulting in one huge page costs no more than fifty small ones, and even a small shader touches as
+ * many. So each chunk, with its headers, is a whole number of huge pages. */
+enum { FIRST_CHUNK = (2 << 20) - 64, LATER_CHUNK = (4 << 20) - 64 };
 /* Aligning a chunk to a huge page wastes address space, so a large compilation takes fewer and
  * larger chunks. */
 enum { LARGE_COMPILATION = 64 << 20, LARGEST_CHUNK = (16 << 20) - 64 };

@@ -370,7 +370,7 @@ void *platform_allocate(void *user, size_t size)
     (void)user;
     size += sizeof(BlockHeader);
 #ifdef __linux__
-    if (size >= HUGE_PAGE)
+    if (size > HUGE_PAGE / 2)
         return map_huge_pages(size);
 #endif
     BlockHeader *header = malloc(size);

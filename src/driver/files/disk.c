@@ -7,10 +7,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Roughly how much memory real shaders take to compile, for each byte of source. It tells the arena
- * what to expect. */
-enum { MEMORY_FOR_A_BYTE = 12 };
-
 const char *disk_path(Context *context, const char *folder, const char *path)
 {
     return folder && !path_is_absolute(path) ? string_format(context, "%s%s", folder, path) : path;
@@ -64,7 +60,6 @@ void disk_read(Context *context, const char *folder, LoadedFile *file)
     if (file->problem)
         return;
     size_t size = file->text.length;
-    arena_expect(context, (context->source_bytes + size) * MEMORY_FOR_A_BYTE);
     char *bytes = arena_allocate_raw(context, size + 1);
     file->problem = platform_read(disk_path(context, folder, file->path), 0, bytes, &size);
     bytes[size] = '\0';
