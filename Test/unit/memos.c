@@ -1,4 +1,4 @@
-/* A remembered argument expands as it would afresh. Memos start after some hundreds of uses, so
+/* A remembered use expands as it would afresh. Memos start after some hundreds of uses, so
  * each seeded tangle of macros is preprocessed with and without that many before it. */
 #include "check.h"
 #include "hlspv/hlspv.h"
@@ -28,7 +28,8 @@ static void put_definition(Tangle *t, char number, int is_function)
     static const char *const parts[] = {
         " x",        " O?",           " F?",          " F?(x)",         " F?(O?)",
         " ID(O?)",   " ID(F?(1))",    " ID(ID(O?) )", " GLUE(O, ?)",    " ID(GLUE(F,?))(x)",
-        " QUOTE(x)", " ID(REST(O?))", " word",        " ID(O?)ID( O?)",
+        " QUOTE(x)", " ID(REST(O?))", " word",        " ID(O?)ID( O?)", " FEW",
+        " F?(x x)",  " F?(a x)",
     };
     static const char *const rare_parts[] = {" __LINE__", " __COUNTER__", " ID(1, 2)", " (x)"};
     char name[] = {is_function ? 'F' : 'O', number, '\0'};
@@ -45,27 +46,34 @@ static void put_definition(Tangle *t, char number, int is_function)
     put(t, "\n");
 }
 
-static void write_tangle(Tangle *t)
+/* The command line makes FIRST either NONE or MANY. */
+static void put_preamble(Tangle *t)
 {
-    static const char *const lines[] = {"O? O?\n", "F?(a) F?(O?)\n", "ID(F?(b))\n", "QUOTE(O?)\n"};
-    static const char *const changes[] = {"#undef word\n", "#define word 7\n", "#undef O?\n",
-                                          "#define __VA_OPT__(a) a a\n"};
     t->length = 0;
     put(t, "#define ID(x) x\n#define GLUE(a, b) a##b\n#define RAW(x) #x\n#define QUOTE(x) RAW(x)\n"
            "#define REST(...) __VA_OPT__(some)\n#define NONE\n"
            "#define FEW NONE NONE NONE NONE NONE NONE NONE NONE NONE\n"
            "#define MORE FEW FEW FEW FEW FEW FEW FEW FEW\n"
            "#define MANY MORE MORE MORE MORE MORE MORE MORE MORE\nFIRST\n");
+}
+
+static void write_tangle(Tangle *t)
+{
+    static const char *const lines[] = {"O? O?\n",     "F?(a) F?(O?)\n",        "ID(F?(b))\n",
+                                        "QUOTE(O?)\n", "F?(a)F?( a) F?(a b)\n", "O? (b)\n"};
+    static const char *const changes[] = {"#undef word\n", "#define word 7\n", "#undef O?\n",
+                                          "#define __VA_OPT__(a) a a\n"};
+    put_preamble(t);
     for (int i = 0; i < 2 * MACROS; i++)
         put_definition(t, (char)('0' + i / 2), i % 2);
     for (uint32_t i = 0; i < LINES; i++) {
         if (below(&t->state, 8) == 0)
             put_definition(t, (char)('0' + below(&t->state, MACROS)), (int)below(&t->state, 2));
-        put(t, below(&t->state, 10) ? lines[below(&t->state, 4)] : changes[below(&t->state, 4)]);
+        put(t, below(&t->state, 10) ? lines[below(&t->state, 6)] : changes[below(&t->state, 4)]);
     }
 }
 
-static hlspv_job *preprocess(const Tangle *t, const char *line)
+static hlspv_job *run(const Tangle *t, const char *line)
 {
     hlspv_job *job = hlspv_create(NULL);
     hlspv_add_command_line(job, line);
@@ -81,6 +89,26 @@ static int are_same(hlspv_job *a, hlspv_job *b)
            (x && y ? x->size == y->size && memcmp(x->bytes, y->bytes, x->size) == 0 : x == y);
 }
 
+/* Each line has errors at a token of an argument and at one of a body, so the messages show the
+ * places and the chains of macros that a memo gives. */
+static void check_places(Tangle *t)
+{
+    enum { USES = 8 };
+    put_preamble(t);
+    put(t, "#define LEAF(x) x; 1 .b FEW\n#define BRANCH(x) LEAF(x) FEW\n"
+           "#define TREE(x) BRANCH(x) FEW\n#define USE(x) TREE(x); ID(TREE(x));\n"
+           "void main() {\n");
+    for (int i = 0; i < USES; i++)
+        put(t, i % 2 ? "USE(w)\nID(USE(w))\n" : "  USE(w)\n");
+    put(t, "}\n");
+    hlspv_job *afresh = run(t, "-T ps_6_0 -D FIRST=NONE");
+    hlspv_job *recalled = run(t, "-T ps_6_0 -D FIRST=MANY");
+    CHECK(strstr(hlspv_messages(afresh), "#define LEAF"));
+    CHECK(are_same(afresh, recalled));
+    hlspv_destroy(afresh);
+    hlspv_destroy(recalled);
+}
+
 /* An argument is the number of tangles, for a longer search. */
 int main(int argc, char **argv)
 {
@@ -88,13 +116,14 @@ int main(int argc, char **argv)
     unsigned long count = argc > 1 ? strtoul(argv[1], NULL, 10) : TANGLES, printed = 0;
     for (unsigned long i = 0; i < count; i++) {
         write_tangle(&tangle);
-        hlspv_job *afresh = preprocess(&tangle, "-T ps_6_0 -P -Fi out.i -D FIRST=NONE");
-        hlspv_job *recalled = preprocess(&tangle, "-T ps_6_0 -P -Fi out.i -D FIRST=MANY");
+        hlspv_job *afresh = run(&tangle, "-T ps_6_0 -P -Fi out.i -D FIRST=NONE");
+        hlspv_job *recalled = run(&tangle, "-T ps_6_0 -P -Fi out.i -D FIRST=MANY");
         CHECK(are_same(afresh, recalled));
         printed += hlspv_output_at(afresh, 0) != NULL;
         hlspv_destroy(afresh);
         hlspv_destroy(recalled);
     }
     CHECK(printed > count / 2);
+    check_places(&tangle);
     return check_status();
 }

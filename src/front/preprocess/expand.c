@@ -23,19 +23,24 @@
 #include <string.h>
 
 enum { USES_BETWEEN_POLLS = 1 << 16 };
-/* Most shaders use too few macros to gain from memos. */
-enum { USES_BEFORE_MEMOS = 500 };
+/* Most shaders use too few macros to gain from memos, and most macros lead to too few others. */
+enum { USES_BEFORE_MEMOS = 500, COSTLY_USES = 4 };
 
 static inline void leave_frame(Preprocessor *p)
 {
     const MacroFrame *frame = &VEC_POP(&p->frames);
-    if (frame->macro_name)
-        p->bindings.items[frame->macro_name->id].is_expanding = false;
     p->replacements.count = frame->outer_replacements;
+    if (!frame->macro_name)
+        return;
+    MacroBinding *binding = &p->bindings.items[frame->macro_name->id];
+    binding->is_expanding = false;
+    binding->is_costly |= p->counts.uses - frame->outer_uses >= COSTLY_USES;
+    if (frame->is_recorded)
+        memo_end(p, frame->traced);
 }
 
 /* Pops the frames that are used up, and returns the one that has the next token, or null if that
- * comes from the file. An argument's frame is left for expand_span to pop. */
+ * comes from the file. An argument's frame is left for expand_argument to pop. */
 static ALWAYS_INLINE MacroFrame *current_frame(Preprocessor *p)
 {
     for (; p->frames.count; leave_frame(p)) {
@@ -138,6 +143,13 @@ static inline Loc trace_frames(Preprocessor *p)
         outer = frame->traced;
     }
     return last->traced;
+}
+
+Loc expand_trace_use(Preprocessor *p, const MacroUse *use)
+{
+    return source_expand(
+        p->context, use->name_loc,
+        p->frames.count && VEC_LAST(&p->frames).use_loc == use->loc ? trace_frames(p) : use->loc);
 }
 
 /* If the token that was read last is from a macro's body, gives it an expansion Loc, which records
@@ -267,18 +279,22 @@ static ALWAYS_INLINE const Token *skip_plain(Preprocessor *p, TokenSpan tokens, 
     return token;
 }
 
-static Token read_expanded(Preprocessor *p);
+static Token read_expanded(Preprocessor *p, Destination destination);
 
-TokenSpan expand_span(Preprocessor *p, TokenSpan written, const Token *active, Loc loc)
+/* Expands the macros in an argument. `loc` is where the outermost macro is used. */
+static TokenSpan expand_argument(Preprocessor *p, TokenSpan written, Loc loc)
 {
-    TokenSpan rest = {active, written.end};
+    TokenSpan rest = {skip_plain(p, written, true), written.end};
+    if (rest.first == rest.end)
+        return written;
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
     VEC_PUSH(p->context, &p->frames,
              (MacroFrame){rest, .use_loc = loc, .outer_replacements = p->replacements.count,
                           .is_argument = true});
     uint32_t first = p->argument_tokens.count;
     push_span(p, &p->argument_tokens, (TokenSpan){written.first, rest.first}, loc);
-    for (Token token; (token = read_expanded(p)).kind != TOKEN_END;) {
+    Destination destination = {&p->argument_tokens, loc};
+    for (Token token; (token = read_expanded(p, destination)).kind != TOKEN_END;) {
         /* If the frame's use is not `loc`, the token comes from a macro that is named in the
          * argument itself. Trace it now, since that macro's frame is about to be popped. Any other
          * token's chain is that of the macro being called, so it is traced when that macro's
@@ -296,16 +312,6 @@ TokenSpan expand_span(Preprocessor *p, TokenSpan written, const Token *active, L
     return span_from(&p->argument_tokens, first);
 }
 
-static TokenSpan expand_argument(Preprocessor *p, TokenSpan written, Loc loc)
-{
-    const Token *active = skip_plain(p, written, true);
-    if (active == written.end)
-        return written;
-    if (p->counts.uses < USES_BEFORE_MEMOS)
-        return expand_span(p, written, active, loc);
-    return memo_expand(p, written, active, loc);
-}
-
 static void expand_arguments(Preprocessor *p, const MacroUse *use)
 {
     VEC_FOR (i, &use->macro->expanded_parameters) {
@@ -320,26 +326,57 @@ static void expand_arguments(Preprocessor *p, const MacroUse *use)
 /* Makes the macro's body, with its arguments substituted, the next tokens to be read. This and the
  * other steps marked NEVER_INLINE keep their locals out of expand_macro, which recurses for each
  * nested argument: at the limit of nesting, a job must still fit in 1 MB of stack. */
-static NEVER_INLINE void push_replacement(Preprocessor *p, MacroUse *use, Loc name_in_body)
+static NEVER_INLINE void push_replacement(Preprocessor *p, MacroUse *use)
 {
     uint32_t first = p->replacements.count;
     substitute(p, use);
-    if (p->memos.is_recording)
+    if (p->is_recording_memo)
         memo_note(p, span_from(&p->replacements, first));
     VEC_PUSH(p->context, &p->frames,
              (MacroFrame){.rest = span_from(&p->replacements, first),
                           .macro_name = use->name,
                           .use_loc = use->loc,
-                          .name_loc = name_in_body,
-                          .outer_replacements = first});
+                          .name_loc = use->name_loc,
+                          .outer_replacements = first,
+                          .outer_uses = (uint32_t)p->counts.uses,
+                          .is_recorded = use->is_recorded});
     p->bindings.items[use->name->id].is_expanding = true;
+}
+
+/* A memo keeps the chain of macros behind each token, from the use's name in a body on. In a
+ * directive no chains are made. */
+static bool may_have_memo(const Preprocessor *p, const MacroUse *use)
+{
+    return p->bindings.items[use->name->id].is_costly && p->counts.uses >= USES_BEFORE_MEMOS &&
+           use->name_loc && use->destination.tokens && !(p->in_directive && use_is_traced(use));
+}
+
+/* Replaces a use whose arguments have been read. */
+static void replace_use(Preprocessor *p, MacroUse *use)
+{
+    if (may_have_memo(p, use) && memo_replace(p, use))
+        return;
+    /* The space before the name goes to the next token that comes out, and to none of the
+     * arguments'. */
+    uint16_t spacing = p->modes.carried_flags;
+    p->modes.carried_flags = 0;
+    expand_arguments(p, use);
+    push_replacement(p, use);
+    p->modes.carried_flags = spacing;
+    p->argument_tokens.count = use->outer_argument_tokens;
 }
 
 /* Replaces a use of a macro, whose name has just been read. Returns false, and expands nothing, if
  * the macro is function-like and no parenthesis follows. */
-static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
+static bool expand_macro(Preprocessor *p, Macro *macro, Token *name, Destination destination)
 {
-    MacroUse use = {macro, name->text, use_loc_of(p, *name), p->arguments.count, false};
+    MacroUse use = {.macro = macro,
+                    .name = name->text,
+                    .destination = destination,
+                    .loc = use_loc_of(p, *name),
+                    .name_loc = name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC,
+                    .first_argument = p->arguments.count,
+                    .outer_argument_tokens = p->argument_tokens.count};
     bool is_function = macro->kind == MACRO_FUNCTION;
     if (is_function && !accept_raw(p, TOKEN_LEFT_PAREN)) {
         /* Looking for the parenthesis may have popped the frame that the name came from. Then the
@@ -354,18 +391,15 @@ static bool expand_macro(Preprocessor *p, Macro *macro, Token *name)
         context_poll(p->context);
     if (!macro->is_lexed)
         macro_lex(p, macro);
-    uint32_t outer_argument_tokens = p->argument_tokens.count;
-    /* The space before the name goes to the next token that comes out, and to none of the
-     * arguments'. */
+    /* A directive among the arguments must not take the space before the name. */
     uint16_t spacing = (name->flags | p->modes.carried_flags) & SPACING;
     p->modes.carried_flags = 0;
-    if (!is_function || (collect_arguments(p, &use) && check_argument_count(p, &use))) {
-        if (is_function)
-            expand_arguments(p, &use);
-        push_replacement(p, &use, name->flags & TOKEN_IS_IN_BODY ? name->loc : NO_LOC);
-    }
+    bool is_sound = !is_function || (collect_arguments(p, &use) && check_argument_count(p, &use));
     p->modes.carried_flags = spacing;
-    p->argument_tokens.count = outer_argument_tokens;
+    if (is_sound)
+        replace_use(p, &use);
+    else
+        p->argument_tokens.count = use.outer_argument_tokens;
     p->arguments.count = use.first_argument;
     return true;
 }
@@ -377,7 +411,8 @@ static NEVER_INLINE void run_pragma_operator(Preprocessor *p, Loc loc)
     passage_cancel(p); /* replaying a passage would not run the pragma */
     p->open_uses++;
     LIMIT_CHECK(p->context, MACRO_DEPTH, ++p->depth, loc);
-    if (accept_raw(p, TOKEN_LEFT_PAREN) && (string = read_expanded(p)).kind == TOKEN_END)
+    if (accept_raw(p, TOKEN_LEFT_PAREN) &&
+        (string = read_expanded(p, (Destination){0})).kind == TOKEN_END)
         unread(p, string);
     string.loc = use_loc_of(p, string);
     if (string.kind == TOKEN_STRING && accept_raw(p, TOKEN_RIGHT_PAREN))
@@ -429,13 +464,13 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
 
 /* Expands macros, starting at this token, until it reads a token that is not replaced, and returns
  * that. */
-static Token expand_macros_at(Preprocessor *p, Token token)
+static Token expand_macros_at(Preprocessor *p, Token token, Destination destination)
 {
     for (;; token = read_raw(p)) {
         Macro *macro = token.flags & TOKEN_NEVER_EXPANDS ? NULL : macro_find(p, token.text);
         if (macro && macro_is_user_defined(macro)) {
             p->open_uses++;
-            bool is_expanded = expand_macro(p, macro, &token);
+            bool is_expanded = expand_macro(p, macro, &token, destination);
             p->open_uses--;
             if (is_expanded)
                 continue;
@@ -451,14 +486,16 @@ static Token expand_macros_at(Preprocessor *p, Token token)
     }
 }
 
-static Token read_expanded(Preprocessor *p)
+static Token read_expanded(Preprocessor *p, Destination destination)
 {
-    return expand_macros_at(p, read_raw(p));
+    return expand_macros_at(p, read_raw(p), destination);
 }
 
 Token expand_from(Preprocessor *p, Token token)
 {
-    return trace(p, expand_macros_at(p, token));
+    /* Outside directives, the caller is the main loop. */
+    Destination destination = {p->in_directive ? NULL : &p->tokens, NO_LOC};
+    return trace(p, expand_macros_at(p, token, destination));
 }
 
 void expand_copy_plain_tokens(Preprocessor *p)
@@ -478,7 +515,7 @@ void expand_copy_plain_tokens(Preprocessor *p)
 
 Token expand_next(Preprocessor *p)
 {
-    return trace(p, read_expanded(p));
+    return expand_from(p, read_raw(p));
 }
 
 Token expand_next_raw(Preprocessor *p)

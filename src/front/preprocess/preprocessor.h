@@ -5,7 +5,7 @@
  *     directive.c    lexes the current file, and runs the directives that it meets
  *
  * A token is "raw" if it was read without expanding macros. Two caches sit beside the layers:
- * memo.c for macro arguments within a compilation, and passage.c for pieces of files between
+ * memo.c for uses of macros within a compilation, and passage.c for pieces of files between
  * compilations. */
 #pragma once
 
@@ -69,7 +69,8 @@ typedef struct {
     uint32_t recorded_in; /* the number of the latest passage recording that read or set it */
     /* The macro's replacement is being read, so its name must not expand again. */
     bool is_expanding;
-    bool is_in_memo; /* the name is in Memos.names already */
+    bool is_in_memo; /* the memo being recorded has noted the name already */
+    bool is_costly;  /* a use has taken enough work that a memo would pay */
 } MacroBinding;
 
 typedef struct {
@@ -107,7 +108,9 @@ typedef struct {
     Loc name_loc;           /* where this macro is named, if that is in another macro's body */
     Loc traced; /* an expansion Loc that joins `name_loc` to `use_loc`; made on demand */
     uint32_t outer_replacements; /* the height of the stack `replacements` below these tokens */
+    uint32_t outer_uses;         /* WorkCounts.uses when it was pushed */
     bool is_argument;            /* reading stops at its end, with TOKEN_END */
+    bool is_recorded;            /* as a memo */
 } MacroFrame;
 
 typedef VEC(MacroFrame) MacroFrames;
@@ -175,15 +178,6 @@ typedef struct {
     PreprocessorModes modes;
 } PassageRecording;
 
-/* The state of memo.c. Only one memo is recorded at a time. */
-typedef struct {
-    struct MemoSlot *slots;
-    VEC(const Name *) names; /* the names that the memo being recorded has met so far */
-    size_t kept;             /* the size of all memos together, in tokens and names */
-    bool is_recording;
-    bool is_verifying; /* a Debug build is expanding an argument again, to check its memo */
-} Memos;
-
 typedef struct {
     Context *context;
     Loader loader;
@@ -195,7 +189,7 @@ typedef struct {
     const Token *token_area;        /* the cache's array for the result, or null */
     struct Passage *latest_passage; /* the last that was replayed or recorded */
     PassageRecording recording;
-    Memos memos;
+    struct MemoTable *memos; /* null until a use is costly */
     Map files_by_path, files_by_identity;
     File *command_line; /* the directives that flags stand for */
     VEC(Input) inputs;
@@ -220,6 +214,7 @@ typedef struct {
     uint32_t depth;    /* of arguments that are being expanded */
     uint32_t counter;  /* __COUNTER__ */
     bool in_directive; /* the end of the line is TOKEN_END */
+    bool is_recording_memo;
 } Preprocessor;
 
 static inline Lexer *current_lexer(Preprocessor *p)

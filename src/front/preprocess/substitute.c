@@ -149,7 +149,7 @@ static void substitute_span(Preprocessor *p, MacroUse *use, TokenSpan body);
  * so a shader for DXC may define a macro of that name, and then it is an ordinary name. */
 static const Token *substitute_va_opt(Preprocessor *p, MacroUse *use, const Token *option)
 {
-    if (p->memos.is_recording)
+    if (p->is_recording_memo)
         memo_note(p, (TokenSpan){option, option + 1});
     if (macro_find(p, option->text)) {
         Token name = {TOKEN_IDENTIFIER, option->flags, option->loc, option->text};
