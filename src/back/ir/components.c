@@ -19,46 +19,64 @@ static bool works_by_component(const IrInst *inst)
     }
 }
 
-static Components needed_by_construct(const IrInst *inst, Components wanted, uint32_t arg_index)
+static void find_in_construct(const IrInst *inst, Components wanted, Components *needed)
 {
-    for (uint32_t i = 0; i < arg_index; i++)
-        wanted >>= ir_component_count(inst->args[i]->type);
-    return wanted & ((1 << ir_component_count(inst->args[arg_index]->type)) - 1);
-}
-
-static Components needed_by_shuffle(const IrInst *inst, Components wanted, uint32_t side)
-{
-    Components needed = 0;
-    for (uint32_t i = 0; i < inst->type->count; i++) {
-        uint64_t index = inst->args[2 + i]->bits - (side ? inst->args[0]->type->count : 0);
-        if (wanted >> i & 1 && index < inst->args[side]->type->count)
-            needed |= 1 << index;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        uint32_t count = ir_component_count(inst->args[i]->type);
+        if (ir_is_scalar_or_vector(inst->args[i]->type))
+            needed[i] = wanted & ((1 << count) - 1);
+        wanted >>= count;
     }
-    return needed;
 }
 
-static Components needed_by_insert(const IrInst *inst, Components wanted, uint32_t arg_index)
+static void find_in_shuffle(const IrInst *inst, Components wanted, Components *needed)
+{
+    uint32_t first_count = inst->args[0]->type->count;
+    if (!has_components(inst->args[0]) || !has_components(inst->args[1]))
+        return;
+    uint32_t both = 0; /* the components of the second vector follow those of the first */
+    for (uint32_t i = 0; i < inst->type->count; i++) {
+        uint64_t index = inst->args[2 + i]->bits;
+        if (index != UINT32_MAX)
+            both |= (wanted >> i & 1U) << index;
+    }
+    needed[0] = both & ((1 << first_count) - 1);
+    needed[1] = (Components)(both >> first_count);
+}
+
+static void find_in_insert(const IrInst *inst, Components wanted, Components *needed)
 {
     Components inserted = (Components)(1 << inst->args[2]->bits);
-    return arg_index == 0 ? wanted & inserted : wanted & (Components)~inserted;
+    needed[0] = wanted & inserted;
+    needed[1] = wanted & (Components)~inserted;
 }
 
-Components ir_components_needed(const IrInst *inst, Components wanted, uint32_t arg_index)
+static void find_in_operands(const IrInst *inst, Components wanted, Components *needed)
 {
-    const IrInst *arg = inst->args[arg_index];
-    if (inst->op == SpvOpCompositeExtract && has_components(arg))
-        return (Components)(1 << inst->args[1]->bits);
-    if (!has_components(inst) || !arg->type)
-        return ALL_COMPONENTS;
-    wanted &= (1 << inst->type->count) - 1;
-    if (inst->op == SpvOpCompositeConstruct && ir_is_scalar_or_vector(arg->type))
-        return needed_by_construct(inst, wanted, arg_index);
-    if (inst->op == SpvOpCompositeInsert)
-        return needed_by_insert(inst, wanted, arg_index);
-    if (!has_components(arg))
-        return ALL_COMPONENTS;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        if (has_components(inst->args[i]) && inst->args[i]->type->count == inst->type->count)
+            needed[i] = wanted;
+    }
+}
+
+ArgumentComponents ir_components_needed(const IrInst *inst, Components wanted)
+{
+    ArgumentComponents needed = {{ALL_COMPONENTS, ALL_COMPONENTS, ALL_COMPONENTS, ALL_COMPONENTS}};
+    if (inst->op == SpvOpCompositeExtract && has_components(inst->args[0]))
+        needed.of[0] = (Components)(1 << inst->args[1]->bits);
+    if (!has_components(inst))
+        return needed;
+    Components all = (Components)((1 << inst->type->count) - 1);
+    wanted &= all;
     if (inst->op == SpvOpVectorShuffle)
-        return needed_by_shuffle(inst, wanted, arg_index);
-    return arg->type->count == inst->type->count && works_by_component(inst) ? wanted
-                                                                             : ALL_COMPONENTS;
+        find_in_shuffle(inst, wanted, needed.of);
+    else if (inst->op == SpvOpCompositeInsert)
+        find_in_insert(inst, wanted, needed.of);
+    else if (wanted == all)
+        return needed;
+    else if (inst->op == SpvOpCompositeConstruct)
+        find_in_construct(inst, wanted, needed.of);
+    else if (works_by_component(inst))
+        find_in_operands(inst, wanted, needed.of);
+    return needed;
 }

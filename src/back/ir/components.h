@@ -16,6 +16,11 @@ static inline bool has_components(const IrInst *value)
     return type && type->op == SpvOpTypeVector && !type->is_inline && type->count <= 4;
 }
 
-/* The components of one argument that go into the `wanted` components of the result. It is zero
- * only for an instruction that builds a vector. */
-Components ir_components_needed(const IrInst *inst, Components wanted, uint32_t arg_index);
+/* What is needed of each of an instruction's first arguments. Any later one is needed whole. */
+typedef struct {
+    Components of[4];
+} ArgumentComponents;
+
+/* The components of the arguments that go into the `wanted` components of the result. An argument
+ * can have none only in an instruction that builds a vector. */
+ArgumentComponents ir_components_needed(const IrInst *inst, Components wanted);

@@ -4,16 +4,24 @@
 #pragma once
 
 #include "back/ir/components.h"
-#include "back/ir/table.h"
+#include "back/ir/edit.h"
 
 typedef bool IrIsRoot(const IrInst *inst);
 
-/* It is found through marks, so it holds until another pass or table gives new ones. */
+/* What the search knows of one instruction. */
+typedef struct IrSource {
+    IrInst *inst;
+    /* The index of the construct around it, or of a result's or a loop parameter's construct. For a
+     * variable, that of its list of writers. */
+    uint32_t link;
+    Components needed; /* zero if it is no source */
+} IrSource;
+
+/* An instruction's mark is its index in `items`, plus `first_mark`. So this holds until another
+ * pass or table gives new marks. */
 typedef struct {
-    /* For an instruction, the construct around it. For a result or a loop parameter, its construct.
-     * For a variable, the IrList of the instructions that write it. */
-    IrTable table;
-    VEC(Components) needed; /* beside each item of the table; zero if it is no source */
+    IrSource *items;
+    uint32_t count, first_mark;
     uint16_t flag;
     bool has_dropped_operand; /* ir_find_needed has made one undefined */
 } IrSources;
@@ -28,7 +36,6 @@ IrSources ir_find_needed(IrModule *m, IrFunction *function, uint16_t flag, IrIsR
 /* A global that was flagged for another function counts as needed too. */
 static inline bool ir_is_needed(const IrSources *sources, const IrInst *inst)
 {
-    return inst->flags & sources->flag ||
-           (ir_table_has(&sources->table, inst) &&
-            sources->needed.items[ir_table_index(&sources->table, inst)]);
+    uint32_t index = inst->mark - sources->first_mark;
+    return (index < sources->count && sources->items[index].needed) || inst->flags & sources->flag;
 }
