@@ -15,11 +15,16 @@
 /* The latest of the instructions that compute one value, or that access one address. */
 typedef struct {
     IrInst *latest;
+    uint32_t hash;
+    uint32_t next; /* in the same bucket; zero for none */
 } ValueEntry;
 
 typedef struct {
     IrModule *module;
-    Set values; /* of ValueEntry */
+    /* A hash table with chaining. It has room for all of the function from the start. */
+    ValueEntry *entries;
+    uint32_t *buckets;
+    uint32_t entry_count, bucket_mask;
     Hoister hoister;
     /* The positions of the latest instructions that may have written any variable, any variable
      * that is not a local, and any buffer. */
@@ -46,10 +51,8 @@ static uint32_t hash_of(const IrInst *inst)
 }
 
 /* Loads and stores of one address count as the same, so that a load finds the latest of either. */
-static bool is_same(const void *entry, const void *inst)
+static bool is_same(const IrInst *a, const IrInst *b)
 {
-    const IrInst *a = ((const ValueEntry *)entry)->latest;
-    const IrInst *b = inst;
     if (is_access(a))
         return is_access(b) && a->args[0] == b->args[0];
     if (a->op != b->op || a->type != b->type || a->arg_count != b->arg_count)
@@ -67,13 +70,14 @@ static bool is_same(const void *entry, const void *inst)
 static ValueEntry *entry_of(Numberer *n, IrInst *inst)
 {
     uint32_t hash = hash_of(inst);
-    ValueEntry *entry = set_find(&n->values, hash, is_same, inst);
-    if (!entry) {
-        entry = NEW(n->module->context, ValueEntry);
-        entry->latest = inst;
-        set_add(n->module->context, &n->values, hash, entry);
+    uint32_t *bucket = &n->buckets[hash & n->bucket_mask];
+    for (uint32_t at = *bucket; at; at = n->entries[at].next) {
+        if (n->entries[at].hash == hash && is_same(n->entries[at].latest, inst))
+            return &n->entries[at];
     }
-    return entry;
+    n->entries[++n->entry_count] = (ValueEntry){inst, hash, *bucket};
+    *bucket = n->entry_count;
+    return &n->entries[n->entry_count];
 }
 
 static bool is_uniform_block(const IrType *type)
@@ -236,6 +240,12 @@ static void number_region(Numberer *n, IrRegion *region, bool is_in_loop)
 bool pass_common_values(IrModule *m, IrFunction *function)
 {
     Numberer n = {.module = m, .hoister.context = m->context};
+    uint32_t size = 0;
+    IR_WALK (at, m, &function->body)
+        size++;
+    n.entries = arena_allocate_raw(m->context, ((size_t)size + 1) * sizeof *n.entries);
+    n.bucket_mask = (4U << highest_bit(size)) - 1;
+    n.buckets = NEW_ARRAY(m->context, uint32_t, n.bucket_mask + 1);
     n.any_written = n.global_written = ir_next_mark(m);
     number_region(&n, &function->body, false);
     return n.is_changed;
