@@ -39,7 +39,7 @@ void ir_truncate(IrRegion *region, IrInst *last)
 
 void ir_rewrite(IrModule *m, IrInst *inst, uint32_t op, uint32_t count, IrInst *const *args)
 {
-    inst->op = (uint16_t)op;
+    ir_set_op(m, inst, op);
     inst->arg_count = 0;
     ir_append_args(m, inst, count, args);
 }

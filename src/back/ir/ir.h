@@ -25,7 +25,7 @@
  * innermost loop, or a switch or block with nothing but IR_IFs in between. */
 #pragma once
 
-#include "back/ir/ops.h"
+#include "back/ir/census.h"
 #include "base/arithmetic/scalar.h"
 #include "base/context.h"
 #include "base/language/options.h"
@@ -204,8 +204,15 @@ typedef struct {
     Words capabilities;
     VEC(const Name *) extensions;
     uint32_t inst_count, type_count, mark_count;
+    IrCensus census;
     struct IrInterned *interned; /* types and constants */
 } IrModule;
+
+static inline void ir_set_op(IrModule *m, IrInst *inst, uint32_t op)
+{
+    inst->op = (uint16_t)op;
+    census_note_op(&m->census, op);
+}
 
 static inline bool ir_is_construct(const IrInst *inst)
 {

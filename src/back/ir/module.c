@@ -46,12 +46,9 @@ IrInst *ir_new_inst(IrModule *m, uint32_t op, const IrType *type, uint32_t count
     IrInst *inst = arena_allocate_raw(m->context, sizeof(IrInst) + count * sizeof(IrInst *));
     prefetch(inst, ARENA_AHEAD, sizeof *inst);
     IrInst **own = (IrInst **)(inst + 1);
-    *inst = (IrInst){.op = (uint16_t)op,
-                     .id = m->inst_count++,
-                     .arg_count = count,
-                     .type = type,
-                     .args = own,
-                     .bits = 0};
+    *inst =
+        (IrInst){.id = m->inst_count++, .arg_count = count, .type = type, .args = own, .bits = 0};
+    ir_set_op(m, inst, op);
     for (uint32_t i = 0; i < count; i++)
         own[i] = args[i];
     return inst;

@@ -62,7 +62,9 @@ const IrType *ir_void_type(IrModule *m)
 
 const IrType *ir_handle_type(IrModule *m)
 {
-    return intern(m, &(IrType){.op = IR_TYPE_HANDLE, .holds_handle = true});
+    if (!m->interned->handle)
+        m->interned->handle = intern(m, &(IrType){.op = IR_TYPE_HANDLE, .holds_handle = true});
+    return m->interned->handle;
 }
 
 const IrType *ir_scalar_type(IrModule *m, ScalarFormat format)
@@ -136,7 +138,12 @@ const IrType *ir_array_type_like(IrModule *m, const IrType *array, const IrType 
 
 const IrType *ir_pointer_type(IrModule *m, SpvStorageClass storage, const IrType *target)
 {
-    return intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
+    const IrType **latest = &m->interned->pointers[(target->id * 5 + storage) % RECENT_POINTERS];
+    if (*latest && (*latest)->element == target && (*latest)->storage == storage)
+        return *latest;
+    census_note_storage(&m->census, storage);
+    *latest = intern(m, &(IrType){.op = SpvOpTypePointer, .element = target, .storage = storage});
+    return *latest;
 }
 
 const IrType *ir_image_type(IrModule *m, ScalarFormat texel, IrImage image)

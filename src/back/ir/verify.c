@@ -52,6 +52,13 @@ static void verify_args(const Verifier *v, const IrInst *inst)
     require(v, !rule, inst, rule);
 }
 
+static bool is_in_census(const IrCensus *census, const IrInst *inst)
+{
+    return census_has_op(census, inst->op) &&
+           (census->has_precise || !(inst->flags & IR_PRECISE)) &&
+           (census_has_op(census, SpvOpCopyObject) || !(inst->flags & IR_NON_UNIFORM));
+}
+
 static void verify_passed(const Verifier *v, const IrInst *inst, const IrList *receivers)
 {
     require(v, inst->arg_count == receivers->count, inst, "each result or parameter gets a value");
@@ -99,6 +106,7 @@ static void verify_region(Verifier *v, const IrRegion *region, const IrInst *own
         require(v, inst->next ? inst->next->prev == inst : region->last == inst, inst,
                 "instructions are linked both ways");
         require(v, ir_is_terminator(inst) == !inst->next, inst, "one terminator ends a region");
+        require(v, is_in_census(&v->module->census, inst), inst, "the census has all that is made");
         verify_args(v, inst);
         show(v, inst);
         if (inst->op == IR_EXIT || inst->op == IR_REPEAT)

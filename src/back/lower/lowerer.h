@@ -220,6 +220,12 @@ static inline void mark_value(IrInst *value, uint16_t flag)
         value->flags |= flag;
 }
 
+static inline void mark_precise(Lowerer *l, IrInst *value)
+{
+    l->module->census.has_precise = true;
+    mark_value(value, IR_PRECISE);
+}
+
 /* type.c */
 
 /* The member of a struct's storage type that holds a field. */

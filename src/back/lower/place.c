@@ -143,7 +143,7 @@ void place_store(Lowerer *l, const Place *place, IrInst *value)
     }
     uint16_t flags = l->builder.flags;
     if (place->is_precise) {
-        mark_value(value, IR_PRECISE);
+        mark_precise(l, value);
         l->builder.flags |= IR_PRECISE;
     }
     enter(l, place);

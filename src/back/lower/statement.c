@@ -210,7 +210,7 @@ static void return_value(Lowerer *l, const Type *type, IrInst *value)
 {
     BodyFrame *frame = l->core->current.frame;
     if (frame->function->qualifiers & QUALIFIER_PRECISE)
-        mark_value(value, IR_PRECISE);
+        mark_precise(l, value);
     if (l->builder.depth == frame->depth) {
         *frame->outcome = place_of_value(value, type);
         return;

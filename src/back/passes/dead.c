@@ -108,7 +108,8 @@ static bool may_show_fault(const IrInst *inst)
 
 bool pass_dead(IrModule *m, IrFunction *function)
 {
-    keep_waiting_loops(&function->body, false);
+    if (census_has_op(&m->census, IR_LOOP))
+        keep_waiting_loops(&function->body, false);
     const Options *options = m->context->options;
     IrIsRoot *is_root = has_effect;
     if (options->no_optimization && !ir_region_has(m, &function->body, is_refusal))

@@ -131,5 +131,9 @@ static bool route_region(IrModule *m, IrRegion *region, InnermostTargets innermo
 
 bool pass_exits(IrModule *m, IrFunction *function)
 {
+    const IrCensus *census = &m->census;
+    if (!census_has_op(census, IR_LOOP) && !census_has_op(census, IR_SWITCH) &&
+        !census_has_op(census, IR_BLOCK))
+        return false;
     return route_region(m, &function->body, (InnermostTargets){0});
 }

@@ -159,7 +159,8 @@ bool pass_images(IrModule *m, IrFunction *function)
     bool is_changed = false;
     IR_WALK (at, m, &function->body) {
         IrInst *inst = at.inst;
-        ir_follow_args(inst);
+        if (is_changed)
+            ir_follow_args(inst);
         if (!may_use_image(inst))
             continue;
         is_changed |= copy_sampled_images(m, at.region, inst);

@@ -24,27 +24,30 @@ static bool run_pass(Pass *pass, IrModule *m, IrFunction *function)
  * Shaders take two or three; what is left after this many stays a loop or a variable. */
 enum { MOST_ROUNDS = 24 };
 
+/* `promote` folds the function itself, if it changes it. */
+static void promote_and_fold(IrModule *m, IrFunction *function)
+{
+    if (!RUN(pass_promote))
+        RUN(pass_fold);
+}
+
 /* Turns variables into values, and makes constant all that can be. */
 static void simplify(IrModule *m, IrFunction *function)
 {
     if (RUN(pass_split) && !wants_unused_values(m->context->options))
         RUN(pass_thin);
-    RUN(pass_promote);
-    RUN(pass_fold);
+    promote_and_fold(m, function);
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
         bool is_changed = RUN(pass_forward_reads);
         is_changed |= RUN(pass_unroll);
         is_changed |= RUN(pass_split);
         if (!is_changed)
             break;
-        RUN(pass_promote);
-        RUN(pass_fold);
+        promote_and_fold(m, function);
     }
     RUN(pass_expand_reads);
-    if (RUN(pass_push_constants)) {
-        RUN(pass_promote);
-        RUN(pass_fold);
-    }
+    if (RUN(pass_push_constants))
+        promote_and_fold(m, function);
     RUN(pass_remainders);
     RUN(pass_summarize);
     RUN(pass_combine);
@@ -62,7 +65,8 @@ static bool names_shared_memory(const IrInst *inst)
 /* The passes that only make code better, which -O0 leaves out. */
 static void optimize(IrModule *m, IrFunction *function)
 {
-    bool uses_shared_memory = ir_region_has(m, &function->body, names_shared_memory);
+    bool uses_shared_memory = census_has_storage(&m->census, SpvStorageClassWorkgroup) &&
+                              ir_region_has(m, &function->body, names_shared_memory);
     RUN(pass_tails);
     /* Merging equal values both makes and spoils chances for algebra, and DXC takes them all. So
      * `algebra` runs before and after `common_values`. */

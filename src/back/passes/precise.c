@@ -28,6 +28,8 @@ static bool defines_precise_value(const IrInst *inst)
 
 bool pass_precise(IrModule *m, IrFunction *function)
 {
+    if (!m->census.has_precise)
+        return false;
     if (function->is_precise)
         ir_flag_sources(m, function, IR_PRECISE, is_precise_or_outcome);
     else if (ir_flags_of_any(&function->locals) & IR_PRECISE ||

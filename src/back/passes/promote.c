@@ -10,7 +10,10 @@
  *
  * Each exit that leads to a new result or parameter then finds its argument in the same way. These
  * are made only when a load asks, so the cost follows the size of the outcome, rather than the
- * number of variables times the number of branches. */
+ * number of variables times the number of branches.
+ *
+ * The walk that puts the values in place of the loads is that of `fold`, which is due anyway. */
+#include "back/ir/fold/fold.h"
 #include "back/passes/pass.h"
 
 /* Each of many variables may need a value at each of many exits, which is quadratic. Once the new
@@ -271,6 +274,6 @@ bool pass_promote(IrModule *m, IrFunction *function)
         const JumpSite *jump = p.jumps.items[i];
         ir_append_args(m, jump->site.inst, jump->new_args.count, jump->new_args.items);
     }
-    ir_follow_region(m, &function->body);
+    ir_fold_region(m, &function->body);
     return true;
 }

@@ -73,6 +73,7 @@ bool pass_push_constants(IrModule *m, IrFunction *function)
 {
     /* The loop would hide an index that is out of bounds, and the runner takes any index. */
     if (m->context->options->keeps_faults ||
+        !census_has_storage(&m->census, SpvStorageClassPushConstant) ||
         !ir_region_has(m, &function->body, indexes_push_constants))
         return false;
     Gatherer g = {.uniformity = ir_uniformity(m, function, AMONG_GROUP, ASSUME_VARYING)};

@@ -5,6 +5,8 @@
 
 bool pass_reach_callees(IrModule *m, IrFunction *function)
 {
+    if (!census_has_op(&m->census, SpvOpFunctionCall))
+        return false;
     IR_WALK (at, m, &function->body) {
         IrFunction *callee = callee_of(at.inst);
         if (!callee)

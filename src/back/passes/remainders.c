@@ -5,6 +5,8 @@
 
 bool pass_remainders(IrModule *m, IrFunction *function)
 {
+    if (!census_has_op(&m->census, SpvOpSRem))
+        return false;
     bool is_changed = false;
     IR_WALK (at, m, &function->body) {
         if (at.inst->op != SpvOpSRem)

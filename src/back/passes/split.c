@@ -47,6 +47,7 @@ typedef struct {
     IrTable parts;  /* of the locals */
     IrList indices; /* of the latest path */
     IrBuilder builder;
+    bool has_replaced; /* a load has been replaced, so its uses must be followed */
 } Splitter;
 
 static IndexPath rest(IndexPath path)
@@ -195,10 +196,17 @@ static IrInst *new_variable(Splitter *s, const LocalPart *part)
     return variable;
 }
 
+/* Follows the path for as long as it leads to parts that have variables of their own. */
+static LocalPart *descend(Splitter *s, LocalPart *part, IndexPath *path)
+{
+    for (; is_split(part) && path->count && is_in_range(part, path->indices[0]);
+         *path = rest(*path))
+        part = child_of(s, part, (uint32_t)path->indices[0]->bits);
+    return part;
+}
+
 static IrInst *pointer_to(Splitter *s, LocalPart *part, IndexPath path)
 {
-    for (; is_split(part); path = rest(path))
-        part = child_of(s, part, (uint32_t)path.indices[0]->bits);
     if (!part->variable)
         part->variable = new_variable(s, part);
     IrInst *pointer = part->variable;
@@ -271,16 +279,32 @@ static LocalPart *changing_part_of(const Splitter *s, IrInst *value)
                                                                                        : NULL;
 }
 
+/* The value is nearly always the last instruction built. The load then turns into that, so that its
+ * uses need not be found. */
+static void replace_load(Splitter *s, IrRegion *region, IrInst *load, IrInst *value)
+{
+    if (value == load->prev) {
+        ir_remove(region, value);
+        ir_rewrite(s->module, load, value->op, value->arg_count, value->args);
+        load->flags = value->flags;
+        load->details = NULL;
+    } else {
+        ir_replace(region, load, value);
+        s->has_replaced = true;
+    }
+}
+
 static void rewrite_use(Splitter *s, IrRegion *region, IrInst *inst, uint32_t arg, LocalPart *part)
 {
     s->builder = builder_before(s->module, region, inst);
     s->builder.function = s->function;
     s->builder.flags = inst->flags & IR_PRECISE;
     IndexPath path = path_to(s, inst->args[arg]);
-    if (!is_access(inst, arg)) {
+    part = descend(s, part, &path);
+    if (!is_access(inst, arg) || !(is_split(part) || (is_by_component(part) && path.count))) {
         inst->args[arg] = pointer_to(s, part, path);
     } else if (inst->op == SpvOpLoad) {
-        ir_replace(region, inst, load(s, part, path));
+        replace_load(s, region, inst, load(s, part, path));
     } else {
         store(s, part, path, inst->args[1]);
         ir_remove(region, inst);
@@ -289,7 +313,8 @@ static void rewrite_use(Splitter *s, IrRegion *region, IrInst *inst, uint32_t ar
 
 static void rewrite(Splitter *s, IrRegion *region, IrInst *inst)
 {
-    ir_follow_args(inst);
+    if (s->has_replaced)
+        ir_follow_args(inst);
     if (ir_pointer_root(inst) != inst) {
         if (changing_part_of(s, inst))
             ir_remove(region, inst);
@@ -350,6 +375,7 @@ bool pass_split(IrModule *m, IrFunction *function)
         ir_prefetch(uses.items[i].inst, IR_AHEAD);
         rewrite(&s, uses.items[i].region, uses.items[i].inst);
     }
-    ir_follow_region(m, &function->body);
+    if (s.has_replaced)
+        ir_follow_region(m, &function->body);
     return true;
 }

@@ -164,6 +164,8 @@ static uint32_t arrange_region(Arranger *a, IrRegion *region, uint32_t depth)
 
 bool pass_tails(IrModule *m, IrFunction *function)
 {
+    if (!census_has_op(&m->census, IR_BLOCK))
+        return false;
     Arranger a = {.module = m};
     arrange_region(&a, &function->body, 0);
     if (!a.has_block)

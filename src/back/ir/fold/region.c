@@ -44,7 +44,7 @@ static IrRegion *region_taken(const IrInst *inst)
 }
 
 /* Swaps the sides of `if (!c)`, and turns an if or a switch whose outcome is known into a block. */
-static bool prune_branch(IrInst *inst)
+static bool prune_branch(IrModule *m, IrInst *inst)
 {
     IrRegion **regions = inst->construct->regions.items;
     bool is_negated = inst->op == IR_IF && inst->args[0]->op == SpvOpLogicalNot;
@@ -59,7 +59,7 @@ static bool prune_branch(IrInst *inst)
         taken->values.count = 0;
         regions[0] = taken;
         inst->construct->regions.count = 1;
-        inst->op = IR_BLOCK;
+        ir_set_op(m, inst, IR_BLOCK);
         inst->arg_count = 0;
     }
     return is_negated || taken;
@@ -80,8 +80,8 @@ static bool leaves_at_once(IrModule *m, const IrInst *loop)
 {
     IrInst *comparison = loop->construct->regions.items[0]->first;
     const IrInst *test = comparison->next;
-    if (!test || test->op != IR_IF || test->args[0] != comparison || comparison->arg_count != 2 ||
-        !op_is(comparison->op, OP_ARITHMETIC))
+    if (!test || test->op != IR_IF || ir_follow(test->args[0]) != comparison ||
+        comparison->arg_count != 2 || !op_is(comparison->op, OP_ARITHMETIC))
         return false;
     IrInst *left = value_on_entry(loop, ir_follow(comparison->args[0]));
     IrInst *right = value_on_entry(loop, ir_follow(comparison->args[1]));
@@ -106,7 +106,7 @@ static void keep_first_values(IrInst *loop)
 
 /* Removes the parameters that keep their first values, and returns whether there were any. A loop
  * that never repeats becomes a block. */
-static bool prune_parameters(IrInst *loop)
+static bool prune_parameters(IrModule *m, IrInst *loop)
 {
     IrList *parameters = &loop->construct->parameters;
     IrInst *last = loop->construct->regions.items[0]->last;
@@ -128,7 +128,7 @@ static bool prune_parameters(IrInst *loop)
     if (repeats)
         last->arg_count = kept;
     else
-        loop->op = IR_BLOCK;
+        ir_set_op(m, loop, IR_BLOCK);
     return is_changed;
 }
 
@@ -208,10 +208,10 @@ static bool end_region_at(IrModule *m, IrRegion *region, IrInst *last)
 static bool prune_construct(IrModule *m, IrInst *inst)
 {
     if (inst->op != IR_LOOP)
-        return inst->op != IR_BLOCK && prune_branch(inst);
+        return inst->op != IR_BLOCK && prune_branch(m, inst);
     if (leaves_at_once(m, inst))
         keep_first_values(inst);
-    return prune_parameters(inst) || inst->op == IR_BLOCK;
+    return prune_parameters(m, inst) || inst->op == IR_BLOCK;
 }
 
 static bool fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
@@ -223,7 +223,7 @@ static bool fold_construct(IrModule *m, IrRegion *region, IrInst *inst)
         construct->parameters.items[i]->mark = ir_next_mark(m);
     IR_FOR_REGIONS (inner, inst)
         is_changed |= ir_fold_region(m, inner);
-    if (inst->op == IR_LOOP && prune_parameters(inst)) {
+    if (inst->op == IR_LOOP && prune_parameters(m, inst)) {
         ir_follow_region(m, construct->regions.items[0]);
         is_changed = true;
     }

@@ -10,13 +10,16 @@ static void add_in_order(IrModule *m, IrFunctions *order, Map *seen, IrFunction 
     if (map_get(seen, function))
         return;
     map_put(m->context, seen, function, function);
-    uint16_t flags = ir_flags_of_any(&function->parameters) | ir_flags_of_any(&function->locals);
-    IR_WALK (at, m, &function->body) {
-        flags |= at.inst->flags;
-        if (callee_of(at.inst))
-            add_in_order(m, order, seen, callee_of(at.inst));
+    if (m->census.has_precise || census_has_op(&m->census, SpvOpFunctionCall)) {
+        uint16_t flags =
+            ir_flags_of_any(&function->parameters) | ir_flags_of_any(&function->locals);
+        IR_WALK (at, m, &function->body) {
+            flags |= at.inst->flags;
+            if (callee_of(at.inst))
+                add_in_order(m, order, seen, callee_of(at.inst));
+        }
+        function->call_flags = flags & IR_PRECISE;
     }
-    function->call_flags = flags & IR_PRECISE;
     VEC_PUSH(m->context, order, function);
 }
 

@@ -4,15 +4,6 @@
 #include "back/passes/interprocedural/interprocedural.h"
 #include "back/passes/pass.h"
 
-static bool has_internal_variables(const IrModule *m)
-{
-    VEC_FOR (i, &m->globals) {
-        if (is_internal(m->globals.items[i]))
-            return true;
-    }
-    return false;
-}
-
 /* A variable is confined from its first use, until a second function names it. */
 static void note_user(IrModule *m, IrTable *users, IrInst *global, IrFunction *function)
 {
@@ -26,9 +17,17 @@ static void note_user(IrModule *m, IrTable *users, IrInst *global, IrFunction *f
 
 void find_confined_variables(IrModule *m, const IrFunctions *functions)
 {
-    if (!has_internal_variables(m))
+    if (!census_has_storage(&m->census, SpvStorageClassWorkgroup) &&
+        !census_has_storage(&m->census, SpvStorageClassPrivate))
         return;
     IrTable users = ir_table_begin(m);
+    if (functions->count == 1) { /* no other function can name them */
+        VEC_FOR (i, &m->globals) {
+            if (is_internal(m->globals.items[i]))
+                note_user(m, &users, m->globals.items[i], functions->items[0]);
+        }
+        return;
+    }
     VEC_FOR (i, functions) {
         IR_WALK (at, m, &functions->items[i]->body) {
             for (uint32_t j = 0; !ir_only_computes(at.inst) && j < at.inst->arg_count; j++) {

@@ -96,7 +96,8 @@ static void spread(Spreader *s, IrInst *inst)
 
 void spread_non_uniform(IrModule *m, const IrFunctions *functions)
 {
-    Spreader s = {.has_new_carrier = true};
+    Spreader s = {.has_new_carrier =
+                      census_has_op(&m->census, SpvOpCopyObject)}; /* which marks an index */
     for (uint32_t walk = 0; s.has_new_carrier; walk++) {
         s = (Spreader){.flags_all_carriers = walk >= MOST_CAREFUL_WALKS};
         VEC_FOR (i, functions) {

@@ -8,7 +8,7 @@ static bool is_read(const IrInst *inst)
 
 bool has_reads(const IrModule *m, IrFunction *function)
 {
-    return ir_region_has(m, &function->body, is_read);
+    return census_has_op(&m->census, IR_READ) && ir_region_has(m, &function->body, is_read);
 }
 
 static bool may_write_buffer(const IrInst *inst)
