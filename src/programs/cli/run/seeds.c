@@ -76,10 +76,12 @@ static bool chance(uint64_t *bits, uint32_t share)
 /* The first seed gives every scalar, and each later one gives a quarter or a sixteenth anew. */
 static const RunSeed *seed_of(const RunRequest *request, uint64_t key)
 {
-    const RunSeed *seed = &request->seeds[request->seed_count - 1];
-    while (seed > request->seeds && mixed(~key, seed->number) % (seed->number % 3 ? 4 : 16))
-        seed--;
-    return seed;
+    uint32_t latest = 0;
+    for (uint32_t i = 1; i < request->seed_count; i++) {
+        uint32_t number = request->seeds[i].number;
+        latest = mixed(~key, number) & (number % 3 ? 3 : 15) ? latest : i;
+    }
+    return &request->seeds[latest];
 }
 
 /* A fraction as a float, whose lower 16 bits are a fraction as a half. */
@@ -162,6 +164,38 @@ static void seed_sampler(hlspv_run_sampler *sampler, uint64_t bits)
         sampler->address_modes[i] = (uint32_t)(bits % ADDRESS_MODES);
 }
 
+static void seed_elements(const RunRequest *request, uint64_t key, bool is_raw,
+                          ResourceElements elements)
+{
+    KeyedScalars scalars = list_scalars(elements.type, elements.stride, request->seeds_by_order);
+    for (size_t i = 0; i < elements.count; i++) {
+        uint64_t element_key = mixed(key, i);
+        for (size_t j = 0; j < scalars.count; j++) {
+            const KeyedScalar *scalar = &scalars.items[j];
+            seed_scalar(request, element_key ^ scalar->key, is_raw, scalar->type,
+                        elements.bytes + i * elements.stride + scalar->offset);
+        }
+    }
+    free(scalars.items);
+}
+
+/* Seeding can take longer than a run, and a comparison makes several with each set of seeds. */
+static void seed_or_copy(SeededBytes *seeded, const RunRequest *request, uint64_t key, bool is_raw,
+                         ResourceElements elements)
+{
+    uint64_t traits[] = {key, is_raw, request->seeds_by_order, elements.count, elements.stride};
+    uint64_t hash = hash_add_type(hash_add(EMPTY_HASH, traits, sizeof traits), elements.type);
+    size_t place = (size_t)hash_map_get(&seeded->places, hash);
+    size_t size = elements.count * elements.stride;
+    if (place) {
+        memcpy(elements.bytes, seeded->contents.items[place - 1], size);
+        return;
+    }
+    seed_elements(request, key, is_raw, elements);
+    list_add(&seeded->contents, memcpy(must_reallocate(NULL, size + 1), elements.bytes, size));
+    hash_map_put(&seeded->places, hash, seeded->contents.count);
+}
+
 void resource_seed(const RunSession *session, RunResource *resource)
 {
     const RunRequest *request = &session->request;
@@ -172,15 +206,16 @@ void resource_seed(const RunSession *session, RunResource *resource)
     ResourceElements elements = resource_elements(resource);
     if (!elements.count)
         return;
-    KeyedScalars scalars = list_scalars(elements.type, elements.stride, request->seeds_by_order);
     bool is_raw = type_is_number(elements.type) || resource_is_image(resource);
-    for (size_t i = 0; i < elements.count; i++) {
-        uint64_t element_key = mixed(key, i);
-        for (size_t j = 0; j < scalars.count; j++) {
-            const KeyedScalar *scalar = &scalars.items[j];
-            seed_scalar(request, element_key ^ scalar->key, is_raw, scalar->type,
-                        elements.bytes + i * elements.stride + scalar->offset);
-        }
-    }
-    free(scalars.items);
+    if (session->seeded)
+        seed_or_copy(session->seeded, request, key, is_raw, elements);
+    else
+        seed_elements(request, key, is_raw, elements);
+}
+
+void seeded_bytes_free(SeededBytes *seeded)
+{
+    hash_map_free(&seeded->places);
+    list_free(&seeded->contents);
+    *seeded = (SeededBytes){0};
 }

@@ -86,10 +86,17 @@ typedef struct {
     char *path, *text;
 } SourceLines;
 
+/* What resources were filled with, for other runs that have the same seeds. All zeros is empty. */
+typedef struct {
+    HashMap places; /* from all else that decides the bytes, to their place in the list, from 1 */
+    StringList contents;
+} SeededBytes;
+
 typedef struct {
     const char *folder;
     hlspv_reader *reader;
     hlspv_cache *cache;
+    SeededBytes *seeded; /* may be null */
     bool is_console; /* it prints as it goes, and writes files */
     bool is_silent;  /* printf prints nothing */
     RunOutcome outcome;
@@ -200,6 +207,7 @@ uint64_t resource_luck(const RunSession *session, const RunResource *resource);
 bool constant_seed(RunSession *session, const hlspv_run_variable *variable, uint64_t *bits);
 /* Fills an input that no --set gives whole. There must be a seed. */
 void resource_seed(const RunSession *session, RunResource *resource);
+void seeded_bytes_free(SeededBytes *seeded);
 
 /* ---- textures.c ---- */
 
@@ -291,6 +299,8 @@ typedef struct {
 } KeyedScalars;
 
 KeyedScalars list_scalars(const hlspv_run_type *type, size_t size, bool by_order);
+/* Adds the type to a hash, with its layout and its members' names. */
+uint64_t hash_add_type(uint64_t hash, const hlspv_run_type *type);
 /* Without those of an array of no fixed length. */
 size_t scalar_count(const hlspv_run_type *type);
 void value_print_json(String *text, const hlspv_run_type *type, const void *bytes, size_t size);

@@ -107,6 +107,31 @@ KeyedScalars list_scalars(const hlspv_run_type *type, size_t size, bool by_order
     return list;
 }
 
+static uint64_t hash_parts(ValueBounds *bounds, uint64_t hash, const hlspv_run_type *type)
+{
+    if (!may_enter(bounds, type, 0))
+        return hash;
+    uint32_t traits[] = {type->kind,   type->size,      type->count,
+                         type->stride, type->first_bit, type->bit_count};
+    hash = hash_add(hash, traits, sizeof traits);
+    if (type->kind != HLSPV_RUN_STRUCT)
+        return type_is_number(type) ? hash : hash_parts(bounds, hash, type->element);
+    for (size_t i = 0; i < type->count && bounds->budget; i++) {
+        const hlspv_run_member *member = &type->members[i];
+        const char *name = member->name ? member->name : "";
+        hash = hash_add(hash, name, strlen(name) + 1);
+        hash = hash_add(hash, &member->offset, sizeof member->offset);
+        hash = hash_parts(bounds, hash, member->type);
+    }
+    return hash;
+}
+
+uint64_t hash_add_type(uint64_t hash, const hlspv_run_type *type)
+{
+    ValueBounds bounds = bounds_of(type->size);
+    return hash_parts(&bounds, hash, type);
+}
+
 static size_t count_scalars(ValueBounds *bounds, const hlspv_run_type *type)
 {
     if (!may_enter(bounds, type, 0))

@@ -26,6 +26,7 @@ typedef struct {
     uint64_t work;          /* so far, in steps of a wave */
     uint64_t most_steps;    /* of one wave */
     char *seeds;            /* of the runs in hand, as --seed takes them */
+    SeededBytes seeded;     /* by those seeds */
     bool excuses_first;
 } Contest;
 

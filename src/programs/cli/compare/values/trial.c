@@ -87,6 +87,7 @@ static bool prepare(Contest *contest, int side, TrialTwist twist, ValueTrial *tr
     StringList arguments = trial_arguments(contest, side, twist.checks);
     bool is_parsed = run_parse(session, arguments.count, arguments.items);
     list_free(&arguments);
+    session->seeded = &contest->seeded;
     hlspv_run_state *state = &session->state;
     state->thread_count = 1;
     state->most_bytes = MOST_TRIAL_BYTES;

@@ -185,6 +185,7 @@ static void try_seeds(Contest *contest, SeedSearch *search, Stoppages *stoppages
     }
     trial_free(&trials[0]);
     trial_free(&trials[1]);
+    seeded_bytes_free(&contest->seeded);
 }
 
 static void conclude(const Stoppages *stoppages, ValueComparison *comparison)
