@@ -55,8 +55,45 @@ void text_repeat(Text *text, char c, uint32_t count)
     memset(extend(text, count), c, count);
 }
 
+static void append_unsigned(Text *text, unsigned number)
+{
+    if (number >= 10)
+        append_unsigned(text, number / 10);
+    text_append_char(text, (char)('0' + number % 10));
+}
+
+/* Whether the format has no conversion but %s, %u and %%. */
+static bool is_plain_format(const char *format)
+{
+    while ((format = strchr(format, '%')) != NULL) {
+        if (format[1] != 's' && format[1] != 'u' && format[1] != '%')
+            return false;
+        format += 2;
+    }
+    return true;
+}
+
+/* Dumps are made of many short pieces, and printf takes longer to start than to print one. */
+static void format_plain(Text *text, const char *format, va_list arguments)
+{
+    for (const char *at; (at = strchr(format, '%')) != NULL; format = at + 2) {
+        text_append_bytes(text, format, (size_t)(at - format));
+        if (at[1] == 'u') {
+            append_unsigned(text, va_arg(arguments, unsigned));
+        } else {
+            const char *string = at[1] == 's' ? va_arg(arguments, const char *) : "%";
+            text_append(text, string ? string : "(null)");
+        }
+    }
+    text_append(text, format);
+}
+
 void text_format_list(Text *text, const char *format, va_list arguments)
 {
+    if (is_plain_format(format)) {
+        format_plain(text, format, arguments);
+        return;
+    }
     char small[256];
     va_list copy;
     va_copy(copy, arguments);

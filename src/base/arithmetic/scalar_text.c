@@ -2,6 +2,7 @@
  * which it would read and write as the host program's locale says. */
 #include "base/arena.h"
 #include "base/arithmetic/scalar.h"
+#include "base/sure_digits.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -122,12 +123,15 @@ static Decimal round_to_digits(double size, int count)
 
 static Decimal shortest_decimal(ScalarFormat format, double size)
 {
-    for (int count = 1;; count++) {
+    for (int count = sure_digits(format_width(format), size);; count++) {
         Decimal decimal = round_to_digits(size, count);
         char printed[48];
         snprintf(printed, sizeof printed, "%se%d", decimal.digits, decimal.point - count);
-        if (count == 17 || scalar_real(scalar_from_real(format, strtod(printed, NULL))) == size)
-            return decimal;
+        if (count < 17 && scalar_real(scalar_from_real(format, strtod(printed, NULL))) != size)
+            continue;
+        while (decimal.count > 1 && decimal.digits[decimal.count - 1] == '0')
+            decimal.digits[--decimal.count] = '\0';
+        return decimal;
     }
 }
 

@@ -27,12 +27,16 @@ void string_add(String *string, const char *bytes, size_t length)
 
 void string_print_list(String *string, const char *format, va_list arguments)
 {
+    char small[4096];
     va_list copy;
     va_copy(copy, arguments);
-    int length = vsnprintf(NULL, 0, format, copy);
+    int length = vsnprintf(small, sizeof small, format, copy);
     va_end(copy);
     size_t size = length > 0 ? (size_t)length : 0;
-    vsnprintf(extend(string, size), size + 1, format, arguments);
+    if (size < sizeof small)
+        string_add(string, small, size);
+    else
+        vsnprintf(extend(string, size), size + 1, format, arguments);
 }
 
 void string_print(String *string, const char *format, ...)

@@ -187,8 +187,9 @@ void golden_keep_interface(String *text)
 
 void remove_carriage_returns(String *text)
 {
-    size_t length = 0;
-    for (size_t i = 0; i < text->length; i++) {
+    const char *first = memchr(string_text(text), '\r', text->length);
+    size_t length = first ? (size_t)(first - text->bytes) : text->length;
+    for (size_t i = length; i < text->length; i++) {
         if (text->bytes[i] != '\r')
             text->bytes[length++] = text->bytes[i];
     }

@@ -74,7 +74,7 @@ const SharedRecord *shared_add(SharedRecords *shared, const char *header, const 
     record = must_allocate_zeros(1, sizeof *record);
     record->header = owner;
     record->id = id;
-    record->text = format_new("%.*s", (int)length, text);
+    record->text = memcpy(must_allocate_zeros(length + 1, 1), text, length);
     record->label = label_of(record->text);
     owner->records = grow_array(owner->records, owner->count, sizeof(SharedRecord *));
     owner->records[owner->count++] = record;

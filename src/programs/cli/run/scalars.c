@@ -3,6 +3,7 @@
 
 #include "base/byte_order.h"
 #include "base/small_float.h"
+#include "base/sure_digits.h"
 #include "programs/cli/run/session.h"
 
 #include <errno.h>
@@ -115,7 +116,9 @@ static void print_finite(String *text, const hlspv_run_type *type, const void *b
         string_print(text, "%.0f", value);
         return;
     }
-    for (int count = 1; count <= DBL_DECIMAL_DIG; count++) {
+    /* A large number would lose its exponent if %g were allowed more digits than it needs. */
+    int least = size < 1e9 ? sure_digits(8 * type->size, size) : 1;
+    for (int count = least; count <= DBL_DECIMAL_DIG; count++) {
         unsigned char again[sizeof value];
         snprintf(digits, sizeof digits, "%.*g", count, value);
         number_parse(type, digits, again);

@@ -97,8 +97,8 @@ typedef struct {
     hlspv_reader *reader;
     hlspv_cache *cache;
     SeededBytes *seeded; /* may be null */
-    bool is_console; /* it prints as it goes, and writes files */
-    bool is_silent;  /* printf prints nothing */
+    bool is_console;     /* it prints as it goes, and writes files */
+    bool is_silent;      /* printf prints nothing */
     RunOutcome outcome;
     RunRequest request;
     StringList memory; /* all that is freed at the end */
