@@ -13,8 +13,9 @@ from statistics import median
 HERE = Path(__file__).resolve().parent
 
 # A run of hlspv is so short that a disturbance can double it. So it is repeated at least so often
-# and for at least so long, both before and after another compiler's run.
-LEAST_TURNS, LEAST_SECONDS = 3, 0.2
+# and for at least so long, both before and after another compiler's run, but only until it has
+# taken ample time.
+LEAST_TURNS, LEAST_SECONDS, AMPLE_SECONDS = 3, 0.2, 0.6
 
 Command = list[str | Path]
 
@@ -102,18 +103,18 @@ def take_turns(
                 print(f"left out: {name}: {reason}", file=sys.stderr)
                 del samples[name]
 
-    def repeat_ours(halves: int) -> None:
-        while wanting := [
-            name
-            for name, costs in samples.items()
-            if name in ours
-            if len(costs) < halves * LEAST_TURNS or sum(c.seconds for c in costs) < halves * seconds
-        ]:
-            run(wanting)
+    def wants_more(costs: list[Cost]) -> bool:
+        spent = sum(cost.seconds for cost in costs)
+        return spent < (AMPLE_SECONDS if len(costs) < LEAST_TURNS else seconds)
 
-    repeat_ours(1)
+    def repeat_ours() -> None:
+        starts = {name: len(samples.get(name, [])) for name in ours}
+        while due := [n for n in ours if n in samples and wants_more(samples[n][starts[n] :])]:
+            run(due)
+
+    repeat_ours()
     run(theirs)
-    repeat_ours(2)
+    repeat_ours()
     return {
         name: Cost(median(c.seconds for c in costs), median(c.peak_bytes for c in costs))
         for name, costs in samples.items()
