@@ -3,8 +3,13 @@
 
 #define O(kind) OPERAND_##kind
 #define LIST(...) __VA_ARGS__
-/* Every real extension's name is longer than NONE. */
-#define NAME_OR_NULL(extension) (sizeof #extension > sizeof "NONE" ? #extension : NULL)
+
+enum {
+#define EXTENSION(name) EXTENSION_##name,
+#include "back/ir/grammar.def"
+#undef EXTENSION
+    EXTENSION_NONE
+};
 
 /* The rows are sorted by kind, then by value. These keys are kept apart from the rows, so that a
  * search touches little memory. */
@@ -23,11 +28,14 @@ static const uint32_t values[] = {
 static const GrammarRow rows[] = {
 #define NEVER GRAMMAR_NEVER
 #define ROW(kind, value, name, version, extension, capabilities, operands) \
-    {#name,                                                                \
-     NAME_OR_NULL(extension),                                              \
-     (const uint8_t[]){LIST operands, OPERAND_NONE},                       \
-     {LIST capabilities},                                                  \
-     version},
+    {{LIST operands, OPERAND_NONE}, EXTENSION_##extension, {LIST capabilities}, version},
+#include "back/ir/grammar.def"
+#undef ROW
+};
+
+/* The explicit zero makes the C compiler report a name that fills its room. */
+static const char names[][68] = {
+#define ROW(kind, value, name, ...) #name "\0",
 #include "back/ir/grammar.def"
 #undef ROW
 };
@@ -62,12 +70,12 @@ const GrammarRow *grammar_find(OperandKind kind, uint32_t value)
 
 const char *grammar_name(const GrammarRow *row)
 {
-    return row->name;
+    return names[row - rows];
 }
 
 const char *grammar_extension(const GrammarRow *row)
 {
-    return row->extension;
+    return grammar_extension_at(row->extension);
 }
 
 const uint8_t *grammar_operands(const GrammarRow *row)

@@ -22,10 +22,10 @@ typedef enum {
 
 enum { GRAMMAR_NEVER = 0xFF };
 
+/* A row has no pointers, since the loader would have to relocate each in every process. */
 typedef struct {
-    const char *name;
-    const char *extension; /* null if none provides it */
-    const uint8_t *operands;
+    uint8_t operands[17];
+    uint8_t extension;        /* see grammar_extension */
     uint16_t capabilities[4]; /* any one will do, and the first is preferred; zero ends them */
     uint8_t minor_version; /* the first SPIR-V 1.x to have it with no extension, or GRAMMAR_NEVER */
 } GrammarRow;

@@ -125,7 +125,7 @@ static void require_availability(Emitter *e, const GrammarRow *row)
 {
     if (has_version(e, row->minor_version))
         return;
-    if (row->extension)
+    if (grammar_extension(row))
         require_extension(e, grammar_extension(row), grammar_name(row));
     else if (row->minor_version != GRAMMAR_NEVER)
         report_version(e, grammar_name(row), row->minor_version);
