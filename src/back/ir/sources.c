@@ -9,6 +9,8 @@
 
 #define NO_LINK UINT32_MAX
 
+enum { ITEMS_AHEAD = 16 }; /* how far the trace prefetches */
+
 typedef struct {
     IrModule *module;
     IrIsRoot *is_root;
@@ -195,6 +197,7 @@ static void trace_function(Tracer *t, IrFunction *function)
     t->ahead = t->found.count - t->first_code;
     while (t->pending.count || t->ahead) {
         uint32_t index = t->pending.count ? VEC_POP(&t->pending) : t->first_code + --t->ahead;
+        prefetch(t->found.items[index - MIN(index, ITEMS_AHEAD)].inst, 0, 128);
         if (t->found.items[index].needed)
             trace(t, t->found.items[index]);
     }
