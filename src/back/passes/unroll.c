@@ -174,7 +174,7 @@ static bool unroll(Unroller *u, IrInst *loop, uint32_t room)
     }
     *loop->construct->regions.items[0] = copies;
     loop->construct->parameters.count = loop->arg_count = 0;
-    loop->op = IR_BLOCK;
+    ir_set_op(u->module, loop, IR_BLOCK);
     loop->flags = 0;
     u->is_changed = true;
     return true;
@@ -303,6 +303,8 @@ static bool unroll_needed(Unroller *u, const IrRegion *region)
 
 bool pass_unroll(IrModule *m, IrFunction *function)
 {
+    if (!census_has_op(&m->census, IR_LOOP))
+        return false;
     Unroller u = {.module = m};
     unroll_hinted(&u, &function->body);
     if (!u.is_changed)
