@@ -341,6 +341,25 @@ static void test_a_struct_that_a_variable_hides(Tree *tree)
     hlspv_cache_destroy(cache);
 }
 
+/* The second entry's job parses nothing, and the instance that the unit ends with is in place. */
+static void test_entries_of_one_file(Tree *tree)
+{
+    Writing *shader = &tree->files[HEADERS];
+    shader->length = 0;
+    put(shader, "template <typename T> T first(T a) { return a.xx; }\n");
+    for (uint32_t i = 0; i < 40; i++)
+        put(shader, "float4 e%u(float x : X) : SV_Target { return first(x) + %u; }\n", i, i);
+
+    Counts counts = {0};
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
+    compare(tree, "-T ps_6_0 6.h -Fo out.spv -E e1", cache, &counts);
+    compare(tree, "-T ps_6_0 6.h -Fo out.spv -E e2", cache, &counts);
+    compare(tree, "-T ps_6_0 6.h -Fo out.spv -E absent", cache, &counts);
+    compare(tree, "-T ps_6_0 6.h -Fo out.spv -E e3", cache, &counts);
+    CHECK(counts.compiled == 3 && counts.warned == 3 && counts.resumed == 3);
+    hlspv_cache_destroy(cache);
+}
+
 /* It has 800 structs and functions, and 64 for each of `more`. */
 static void plant_large_header(Tree *tree, uint32_t more)
 {
@@ -446,6 +465,7 @@ int main(int argc, char **argv)
     test_memory_is_bounded(&tree);
     test_expansions_that_move(&tree);
     test_a_struct_that_a_variable_hides(&tree);
+    test_entries_of_one_file(&tree);
     test_snapshots_that_are_dropped(&tree);
     test_a_shader_that_outgrows_the_bench(&tree);
     return check_status();

@@ -86,6 +86,9 @@ Checker *check_begin_unit(Context *context, Replayer replayer);
 void check_move(Checker *c, Context *context);
 /* Checks the bodies that waited for the end of the file. */
 Unit *check_end_unit(Checker *c);
+/* A guess, for a cache: whether two functions that nothing calls have an attribute or a semantic,
+ * or are in the main file. */
+bool check_has_several_entries(const Unit *unit);
 /* Reports a feature, named in the plural, that is newer than the language in use. */
 void check_language(Checker *c, Loc loc, Rule rule, const char *feature);
 /* Warns of a feature, named in the plural, that is hlspv's own. */

@@ -130,6 +130,7 @@ static inline const char *spelling_of(const Checker *c, const Type *type)
 
 /* unit.c */
 
+bool is_in_main_file(const Checker *c, Loc loc);
 /* Saves the current scope, function and enclosing constructs. */
 void frame_push(Checker *c);
 /* Restores what the matching frame_push saved. */

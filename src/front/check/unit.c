@@ -19,6 +19,11 @@ Checker *check_begin_unit(Context *context, Replayer replayer)
     return c;
 }
 
+bool is_in_main_file(const Checker *c, Loc loc)
+{
+    return loc != NO_LOC && !source_at(c->context, loc)->included_at;
+}
+
 void check_move(Checker *c, Context *context)
 {
     c->context = context;
@@ -37,6 +42,17 @@ Unit *check_end_unit(Checker *c)
         check_written_uniforms(c);
     lint_unused_globals(c);
     return c->unit;
+}
+
+bool check_has_several_entries(const Unit *unit)
+{
+    uint32_t count = 0;
+    VEC_FOR (i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        if (!function->state->is_named && !function->has_this)
+            count += function->annotations || is_in_main_file(unit->checker, function->loc);
+    }
+    return count > 1;
 }
 
 void check_language(Checker *c, Loc loc, Rule rule, const char *feature)

@@ -255,9 +255,21 @@ Parser *parse_begin(Context *context, Tokens tokens)
 /* Accepts the end of the input, and what usually begins a declaration: a word, or the `[` of an
  * attribute. Some other punctuators can continue a declaration past its `;` or `}`. To refuse too
  * much is safe, since it only forgoes a snapshot. */
-bool parse_may_pause_at(const Token *token)
+static bool may_pause_at(const Token *token)
 {
     return token_is_word(token) || token->kind == TOKEN_LEFT_BRACKET || token->kind == TOKEN_END;
+}
+
+bool parse_may_pause_at(Tokens tokens, uint32_t index)
+{
+    return index == tokens.count || may_pause_at(&tokens.items[index]);
+}
+
+static void finish_unit(Parser *p)
+{
+    if (p->now.in_panic)
+        diag_end_trial(p->context, p->now.panic_trial);
+    p->unit = check_end_unit(p->checker);
 }
 
 bool parse_up_to(Parser *p, uint32_t index)
@@ -268,7 +280,11 @@ bool parse_up_to(Parser *p, uint32_t index)
         else
             parse_outer_declaration(p);
     }
-    return token_index(p) == index && !p->now.in_panic && parse_may_pause_at(p->now.at.token);
+    if (index <= (uint32_t)(p->last - p->tokens))
+        return token_index(p) == index && !p->now.in_panic && may_pause_at(p->now.at.token);
+    if (!p->unit)
+        finish_unit(p);
+    return !p->now.in_panic;
 }
 
 void parse_move(Parser *p, Context *context, Tokens tokens)
@@ -282,7 +298,5 @@ void parse_move(Parser *p, Context *context, Tokens tokens)
 Unit *parse_end(Parser *p)
 {
     parse_up_to(p, UINT32_MAX);
-    if (p->now.in_panic)
-        diag_end_trial(p->context, p->now.panic_trial);
-    return check_end_unit(p->checker);
+    return p->unit;
 }

@@ -47,6 +47,7 @@ typedef struct Parser {
     Context *context;
     const Token *tokens, *last;
     ParseState now;
+    Unit *unit;               /* null until it is finished */
     uint32_t depth;           /* for LIMIT_NESTING */
     uint32_t replayed_tokens; /* for LIMIT_REPLAYED_TOKENS */
     VEC(uint8_t) words;       /* the ContextualWord of each name, by its id */

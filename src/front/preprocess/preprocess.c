@@ -134,7 +134,8 @@ Preprocessed preprocess(Context *context, const LoadedFile *main_file, Loader lo
         token.flags |= p.modes.matrix_order;
         p.tokens.items[p.tokens.count++] = token;
         if (token.kind == TOKEN_END)
-            return (Preprocessed){trimmed_tokens(&p), p.stage_pragmas, p.seams, p.landmarks,
-                                  p.pragmas};
+            break;
     }
+    tokens_add_seam(&p);
+    return (Preprocessed){trimmed_tokens(&p), p.stage_pragmas, p.seams, p.landmarks, p.pragmas};
 }

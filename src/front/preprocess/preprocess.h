@@ -60,8 +60,9 @@ static inline Loc shift_expanded(Loc loc, Loc shift)
     return loc < FIRST_EXPANDED_LOC ? loc : loc + shift;
 }
 
-/* A point in the result where a file begins or ends, or where the warning pragmas change. The
- * parser's snapshots are taken at seams. Two inputs with equal tokens and seams parse alike. */
+/* A point in the result where a file begins or ends, or where the warning pragmas change. The last
+ * is past TOKEN_END. The parser's snapshots are taken at seams. Two inputs with equal tokens and
+ * seams parse alike. */
 typedef struct {
     uint32_t end; /* the number of tokens before it */
     /* The start of the Source that the tokens since the previous seam came from. */

@@ -22,12 +22,15 @@
  * tokens, a speculative snapshot is also taken now and then, in case another shader follows.
  *
  * An edge can end only at a seam (see preprocess.h), which is mostly the start or the end of a
- * file, and only if the parser could pause there, between declarations and with no error.
+ * file, and only if the parser could pause there, between declarations and with no error. The last
+ * seam is past the end of the input, so a snapshot there holds the finished unit, with the
+ * instances of its templates. That serves the jobs for the other entry points of a file.
  *
  * Two things keep snapshots small. The copy is cut into pages, and a snapshot shares with its
  * parent each page that did not change. And what the checker put in immutable memory (see
  * lasting.h) is not copied at all: the snapshot takes those slabs over where they are. */
 
+#include "front/check/check.h"
 #include "front/parse/parse.h"
 #include "front/resume/workspace.h"
 
@@ -140,8 +143,7 @@ static uint32_t shared_seams(const Snapshot *parent, const Snapshot *child,
                                 &child->seams[i - parent->seam_count]))
             break;
         start = seam->end;
-        if (child->could_pause[i - parent->seam_count] &&
-            parse_may_pause_at(&input->tokens.items[start]))
+        if (child->could_pause[i - parent->seam_count] && parse_may_pause_at(input->tokens, start))
             shared = i + 1;
     }
     return shared;
@@ -363,14 +365,27 @@ static void take_snapshot(Context *context, ResumedParse *parse, Parser *parser,
     parse->latest = snapshot;
 }
 
+/* A finished unit is kept if the whole input has come twice. It is also kept at once if another job
+ * is likely to compile another of its entries, unless it is long enough to be costly to copy, and
+ * to have speculative snapshots on the way. */
+static bool is_worth_keeping_unit(const ResumedParse *parse, const Unit *unit)
+{
+    uint32_t tokens = parse->input->tokens.count;
+    return parse->fork == parse->input->seams.count ||
+           (tokens >= LEAST_TOKENS_TO_FORK && tokens < MOST_TOKENS_APART &&
+            check_has_several_entries(unit));
+}
+
 /* Before the fork, a recorded edge goes on, so a snapshot would be premature. Past it, one is
  * speculative. At the fork, one is taken when the parsing that it would have saved, summed over the
  * compilations so far, has cost as much as the copy will. The copy is of the whole arena, whose
  * size is estimated by the number of tokens from the start of the input to the latest snapshot. */
-static bool is_worth_taking(ResumedParse *parse, uint32_t seam_count)
+static bool is_worth_taking(ResumedParse *parse, Parser *parser, uint32_t seam_count)
 {
     Snapshot *latest = parse->latest;
     uint32_t tokens = tokens_since_latest(parse, seam_count);
+    if (seam_count == parse->input->seams.count)
+        return is_worth_keeping_unit(parse, parse_end(parser));
     if (seam_count > parse->fork)
         return tokens >= MOST_TOKENS_APART;
     if (seam_count < parse->fork || tokens < LEAST_TOKENS_TO_FORK)
@@ -410,11 +425,12 @@ static Unit *parse_in_area(Context *context, ResumedParse *parse)
                                 fits_in_area(context, parse) && !lasting_is_full(&w->lasting);
         if (parse->could_pause[i])
             last_pause = i + 1;
-        if (parse->could_pause[i] && is_worth_taking(parse, i + 1))
+        if (parse->could_pause[i] && is_worth_taking(parse, parser, i + 1))
             take_snapshot(context, parse, parser, i + 1);
     }
     /* Record the new tokens, so that a later compilation can find its fork among them. */
-    if (last_pause > parse->fork && tokens_since_latest(parse, last_pause) >= LEAST_TOKENS_TO_FORK)
+    if (last_pause > MAX(parse->fork, parse->latest->seam_count) &&
+        seams->items[last_pause - 1].end >= LEAST_TOKENS_TO_FORK)
         add_edge(lasting_home(context), parse, last_pause);
     if (!fits_in_area(context, parse))
         w->wanted_parsing_bytes = 2 * w->area.parsing_bytes;

@@ -99,14 +99,6 @@ void lint_unused_variables(Checker *c, const Scope *scope)
     }
 }
 
-/* Unused declarations are warned of only in the main file, since a header declares more than any
- * one shader uses. */
-static bool is_in_main_file(Checker *c, Loc loc)
-{
-    const Source *source = source_position(c->context, loc).source;
-    return source && !source->included_at;
-}
-
 static void lint_unused_constants(Checker *c)
 {
     VEC_FOR (i, &c->unit->globals) {
@@ -130,6 +122,8 @@ static void lint_unused_functions(Checker *c)
     }
 }
 
+/* Unused declarations are warned of only in the main file, since a header declares more than any
+ * one shader uses. */
 void lint_unused_globals(Checker *c)
 {
     if (lint_is_on(c, WARNING_UNUSED_CONSTANT, NO_LOC))
