@@ -21,6 +21,7 @@ typedef struct {
     Context *context;
     const Name **stems; /* by id: the name before any hash or number */
     Map taken;          /* from a name to how many ids have wanted it */
+    NameTable names;    /* apart from the shader's, which a cache would keep for good */
 } Namer;
 
 const char *literal_string(Context *context, const uint32_t *words, const uint32_t *end)
@@ -69,7 +70,7 @@ static bool is_letter(char c)
     return ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z';
 }
 
-static const Name *sanitized(Context *context, const char *text)
+static const Name *sanitized(Namer *n, const char *text)
 {
     char stem[LONGEST_STEM + 1];
     size_t length = 0;
@@ -77,7 +78,8 @@ static const Name *sanitized(Context *context, const char *text)
         stem[length++] = '_';
     for (; *text && length < LONGEST_STEM; text++)
         stem[length++] = (char)(is_letter(*text) || ascii_is_digit(*text) ? *text : '_');
-    return name_intern(context, stem, length);
+    stem[length] = '\0';
+    return name_in_table(n->context, &n->names, stem);
 }
 
 static bool is_id(const Namer *n, uint32_t id)
@@ -101,13 +103,15 @@ static void give_name(Namer *n, uint32_t id, const char *stem, const char *suffi
 {
     if (!is_id(n, id) || n->table.names[id])
         return;
-    n->stems[id] = sanitized(n->context, stem);
-    const Name *wanted = name_format(n->context, "%s%s", n->stems[id]->text, suffix);
+    Context *c = n->context;
+    n->stems[id] = sanitized(n, stem);
+    const Name *wanted =
+        name_in_table(c, &n->names, string_format(c, "%s%s", n->stems[id]->text, suffix));
     const Name *name = wanted;
     uint32_t *count = map_get(&n->taken, wanted);
     while (map_get(&n->taken, name))
-        name = name_format(n->context, "%s_%u", wanted->text, ++*count);
-    map_put(n->context, &n->taken, name, arena_copy(n->context, &(uint32_t){1}, sizeof(uint32_t)));
+        name = name_in_table(c, &n->names, string_format(c, "%s_%u", wanted->text, ++*count));
+    map_put(c, &n->taken, name, arena_copy(c, &(uint32_t){1}, sizeof(uint32_t)));
     n->table.names[id] = name;
 }
 
