@@ -31,6 +31,19 @@ static uint64_t load_partial_chunk(const char *text, size_t length)
     return bytes[0] | bytes[length / 2] << 8 * (length / 2) | bytes[length - 1] << 8 * (length - 1);
 }
 
+static size_t name_size(size_t length)
+{
+    return sizeof(Name) + length / NAME_CHUNK * NAME_CHUNK + NAME_CHUNK;
+}
+
+static Name *write_name(Name *name, const char *text, size_t length)
+{
+    *name = (Name){.length = (uint32_t)length};
+    memset(name->text + length / NAME_CHUNK * NAME_CHUNK, 0, NAME_CHUNK);
+    memcpy(name->text, text, length);
+    return name;
+}
+
 static const Name *intern(Context *context, NameTable *table, const char *text, size_t length)
 {
     uint32_t hash = 0;
@@ -45,12 +58,10 @@ static const Name *intern(Context *context, NameTable *table, const char *text, 
     Name **link = name_find(table, text, length, last_chunk, hash);
     if (*link)
         return *link;
-    Name *name = arena_allocate_raw(context, sizeof *name + whole + NAME_CHUNK);
-    uint32_t id = length && ascii_is_digit(*text) ? 0 : ++table->last_id;
-    *name = (Name){.hash = hash, .id = id, .length = (uint32_t)length};
+    Name *name = write_name(arena_allocate_raw(context, name_size(length)), text, length);
+    name->hash = hash;
+    name->id = length && ascii_is_digit(*text) ? 0 : ++table->last_id;
     table->count++;
-    memset(name->text + whole, 0, NAME_CHUNK);
-    memcpy(name->text, text, length);
     return *link = name;
 }
 
@@ -66,6 +77,11 @@ const Name *name_intern(Context *context, const char *text, size_t length)
 const Name *name_in_table(Context *context, NameTable *table, const char *text)
 {
     return intern(context, table, text, strlen(text));
+}
+
+const Name *name_unlisted(Context *context, const char *text, size_t length)
+{
+    return write_name(allocate_immutable(context, name_size(length)), text, length);
 }
 
 const Name *name_of(Context *context, const char *text)

@@ -1,4 +1,5 @@
-/* Interned text: two names of one Context are equal when their pointers are. */
+/* Interned text: two names of one Context are equal when their pointers are, unless one is
+ * unlisted. */
 #pragma once
 
 #include "base/common.h"
@@ -26,6 +27,9 @@ typedef struct {
 
 /* The name with these bytes. */
 const Name *name_intern(Context *context, const char *text, size_t length);
+/* A name that is only shown: it is in no table, has no id and equals no other. That spares the
+ * cache misses of a lookup, which are most of what a new name costs. */
+const Name *name_unlisted(Context *context, const char *text, size_t length);
 /* The name of a string. */
 const Name *name_of(Context *context, const char *text);
 /* The name of what printf would print. */

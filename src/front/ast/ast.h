@@ -35,7 +35,7 @@ typedef struct {
 
 struct Variable {
     const Name *name;      /* null for a parameter that has none */
-    const Name *full_name; /* with its namespaces or struct */
+    const Name *full_name; /* with its namespaces, or with its struct and then unlisted */
     const Type *type;
     Qualifiers qualifiers;
     Storage storage;

@@ -41,15 +41,29 @@ bool in_explicit_specialization(const Scope *scope)
     return scope->kind == SCOPE_TEMPLATE && !scope->count;
 }
 
-const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name)
+static Text spell_in_full(Checker *c, const Scope *scope, const Name *name)
 {
-    if (!scope->name || !name)
-        return name;
     Text text = {.context = c->context};
     text_append_bytes(&text, scope->name->text, MIN(scope->name->length, LONGEST_PREFIX));
     text_append(&text, "::");
     text_append_bytes(&text, name->text, name->length);
+    return text;
+}
+
+const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name)
+{
+    if (!scope->name || !name)
+        return name;
+    Text text = spell_in_full(c, scope, name);
     return name_intern(c->context, text.bytes, text.length);
+}
+
+const Name *scope_variable_name(Checker *c, const Scope *scope, const Name *name)
+{
+    if (scope->kind != SCOPE_STRUCT || !scope->name || !name)
+        return scope_full_name(c, scope, name);
+    Text text = spell_in_full(c, scope, name);
+    return name_unlisted(c->context, text.bytes, text.length);
 }
 
 Symbol *scope_find(const Scope *scope, const Name *name)

@@ -130,6 +130,9 @@ Scope *scope_home(Scope *scope);
 /* Whether the scope is that of a `template <>`. */
 bool in_explicit_specialization(const Scope *scope);
 const Name *scope_full_name(Checker *c, const Scope *scope, const Name *name);
+/* The full name of a variable. A struct's static member is no part of the interface, so nothing
+ * looks it up by this name, which is unlisted. */
+const Name *scope_variable_name(Checker *c, const Scope *scope, const Name *name);
 
 /* In this scope alone, without bases or imports. */
 Symbol *scope_find(const Scope *scope, const Name *name);

@@ -104,7 +104,8 @@ typedef struct {
 
 /* What a struct or an enum declares. */
 typedef struct {
-    const Name *name; /* with namespaces and template arguments; null if it has none */
+    /* With namespaces and template arguments; null if it has none. An instance's is unlisted. */
+    const Name *name;
     Loc loc;
     const Annotations *annotations;
     Fields fields;

@@ -114,7 +114,7 @@ Variable *check_new_variable(Checker *c, const Declarator *d)
         qualifiers |= QUALIFIER_CONST | (subject == SUBJECT_GLOBAL ? QUALIFIER_STATIC : 0);
 
     Variable *variable = variable_new(c, d, storage_of(c, d, qualifiers, home));
-    variable->full_name = scope_full_name(c, home, d->name);
+    variable->full_name = scope_variable_name(c, home, d->name);
     variable->type = check_value_type(c, d);
     variable->awaits_type = d->is_auto;
     variable->qualifiers = qualifiers;

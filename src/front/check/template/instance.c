@@ -116,13 +116,19 @@ const Type *parameter_placeholder(Checker *c, uint32_t index)
     return instance_placeholder(c, NULL, (TemplateArguments){&argument, 1, 1});
 }
 
-const Name *instance_name(Checker *c, const Instance *instance)
+static Text spell_instance(Checker *c, const Instance *instance)
 {
     Text text = {.context = c->context};
     text_append(&text, instance->generic->full_name->text);
     text_append_char(&text, '<');
     arguments_print(&text, instance->arguments);
     text_append_char(&text, '>');
+    return text;
+}
+
+const Name *instance_name(Checker *c, const Instance *instance)
+{
+    Text text = spell_instance(c, instance);
     return name_intern(c->context, text.bytes, text.length);
 }
 
@@ -196,8 +202,9 @@ static const Type *struct_instance(Checker *c, Instance *instance)
 {
     const Template *generic = instance->generic;
     if (!instance->type) {
-        instance->type = struct_new(c, generic->declaration.text.scope, instance_name(c, instance),
-                                    generic->loc);
+        Text text = spell_instance(c, instance);
+        const Name *name = name_unlisted(c->context, text.bytes, text.length);
+        instance->type = struct_new(c, generic->declaration.text.scope, name, generic->loc);
         instance->type->record->instance = instance;
     }
     return instance->type;
