@@ -360,6 +360,27 @@ static void test_entries_of_one_file(Tree *tree)
     hlspv_cache_destroy(cache);
 }
 
+/* The jobs share the header's work, yet each has its own path in warnings and in __FILE__. */
+static void test_paths_to_one_header(Tree *tree)
+{
+    Writing *header = &tree->files[0], *shader = &tree->files[HEADERS];
+    header->length = shader->length = tree->files[1].length = 0;
+    for (uint32_t i = 0; i < 50; i++)
+        put(header, "float2 f%u(float3 v) { return v; }\n", i);
+    put(&tree->files[1], "void where() { printf(__FILE__); }\n");
+    put(shader, "#if A\n#include \"0/a/h\"\n#include \"1/a/h\"\n"
+                "#else\n#include \"0/b/h\"\n#include \"1/b/h\"\n#endif\n"
+                "[numthreads(1, 1, 1)] void main() { where(); }\n");
+
+    Counts counts = {0};
+    hlspv_cache *cache = hlspv_cache_create(&allocator);
+    for (uint32_t i = 0; i < 3; i++)
+        compare(tree, i % 2 ? "-T cs_6_0 6.h -Fo out.spv -D A=1" : "-T cs_6_0 6.h -Fo out.spv",
+                cache, &counts);
+    CHECK(counts.warned == 3 && counts.replayed == 2 && counts.resumed == 1);
+    hlspv_cache_destroy(cache);
+}
+
 /* It has 800 structs and functions, and 64 for each of `more`. */
 static void plant_large_header(Tree *tree, uint32_t more)
 {
@@ -466,6 +487,7 @@ int main(int argc, char **argv)
     test_expansions_that_move(&tree);
     test_a_struct_that_a_variable_hides(&tree);
     test_entries_of_one_file(&tree);
+    test_paths_to_one_header(&tree);
     test_snapshots_that_are_dropped(&tree);
     test_a_shader_that_outgrows_the_bench(&tree);
     return check_status();

@@ -120,7 +120,7 @@ const char *describe_semantic(Context *context, const char *semantic, bool is_ht
 }
 
 /* Replaces each Loc in `lines`, from index `first` on, by its line in a stage's main file, or by
- * zero if it is in another file. A cache has its own copy of each path. */
+ * zero if it is in another file. */
 static void locs_to_lines(const CompilationList *stages, Words *lines, uint32_t first)
 {
     for (uint32_t i = first; i < lines->count; i++) {

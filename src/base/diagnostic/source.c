@@ -4,7 +4,10 @@
 #include "base/path.h"
 
 /* A file's text in a cache, with the range of Locs that every compilation uses for it. A file that
- * one compilation includes several times needs a range for each reading, so those are chained. */
+ * one compilation includes several times needs a range for each reading, so those are chained.
+ *
+ * The source's path is only the file's name. Shaders in different folders reach one header by
+ * different paths, such as `a/../b.h`, and share their work only if it has the same Locs. */
 typedef struct KeptText {
     Source source;
     Words line_starts;
@@ -37,6 +40,7 @@ static Source keep_text(Lasting *lasting, Source source, uint64_t edition)
 {
     enum { SAMPLED = 256 }; /* hashing the end tells command lines apart, which share a path */
     Context *home = &lasting->context;
+    source.path = path_name(source.path);
     uint32_t sampled = MIN(source.length, SAMPLED);
     uint32_t hash = hash_bytes(source.bytes + source.length - sampled, sampled);
     hash = hash_combine(hash ^ hash_bytes(source.path, strlen(source.path)), source.length);
@@ -85,6 +89,7 @@ Source *source_include(Context *context, const char *path, const char *bytes, si
                        .included_at = at};
     if (context->lasting)
         *source = keep_text(context->lasting, *source, edition);
+    source->path = path;
     source->included_at = at;
     source->index = context->sources.count;
     context->source_bytes += length + 1;

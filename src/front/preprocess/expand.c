@@ -454,6 +454,7 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
     } else if (kind == MACRO_LINE) {
         become_number(context, name, source_position(context, use_loc_of(p, *name)).line);
     } else if (kind == MACRO_FILE) {
+        passage_cancel(p); /* another job may reach this text by another path */
         name->kind = TOKEN_STRING;
         const char *path = source_position(context, use_loc_of(p, *name)).path;
         name->text = string_literal(context, options_file_name(context->options, path));
