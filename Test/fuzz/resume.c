@@ -13,10 +13,11 @@ enum { HEADERS = 3, PADDING_TOKENS = 400 /* so that every fork earns a snapshot 
 
 #define HEADER(number) "#include \"" #number "\"\n#include \"padding\"\n"
 
-/* Each parts from the one before, so the later ones resume after state that others changed. */
+/* Each parts from the one before, so the later ones resume after state that others changed. The
+ * last is the third of its kind, and so restores a finished unit. */
 static const char *const main_files[] = {
     HEADER(0) HEADER(1) HEADER(2), HEADER(0) HEADER(2), HEADER(0) HEADER(1),
-    HEADER(0) HEADER(1) HEADER(2), HEADER(0) HEADER(2),
+    HEADER(0) HEADER(1) HEADER(2), HEADER(0) HEADER(2), HEADER(0) HEADER(1) HEADER(2),
 };
 
 typedef struct {
