@@ -279,8 +279,10 @@ static void run_directive(Preprocessor *p, Directive directive, Token name, bool
 
 /* Whether a Passage can record all the directive's effects. Any other directive ends the passage,
  * and runs in every compilation. */
-static bool is_part_of_passage(Directive directive)
+static bool is_part_of_passage(Directive directive, Token name)
 {
+    if (name.kind == TOKEN_END) /* a `#` alone, which Boost writes for every blank line */
+        return true;
     return directive != DIRECTIVE_INCLUDE && directive != DIRECTIVE_PRAGMA &&
            directive != DIRECTIVE_LINE && directive != DIRECTIVE_WARNING &&
            directive != DIRECTIVE_UNKNOWN;
@@ -292,7 +294,7 @@ static void read_directive(Preprocessor *p, Token hash, bool begins_file)
         return;
     Token name = lexer_next_in_line(current_lexer(p));
     Directive directive = directive_of(&name);
-    bool ends_passage = !is_part_of_passage(directive);
+    bool ends_passage = !is_part_of_passage(directive, name);
     if (ends_passage)
         passage_end(p, hash.loc);
     p->in_directive = true;

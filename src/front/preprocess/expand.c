@@ -449,7 +449,6 @@ static NEVER_INLINE void expand_built_in(Preprocessor *p, MacroKind kind, Token 
 {
     Context *context = p->context;
     if (kind == MACRO_COUNTER) {
-        passage_cancel(p); /* its value depends on all that came before, unlike __LINE__'s */
         become_number(context, name, p->counter++);
     } else if (kind == MACRO_LINE) {
         become_number(context, name, source_position(context, use_loc_of(p, *name)).line);

@@ -10,9 +10,10 @@
  *     Light lights[LIGHTS];       -  passage 2: looks up Light, lights and LIGHTS; gives 6 tokens
  *
  * What a passage does depends only on its text, on the PreprocessorModes, and on the names that it
- * looks up. So it is recorded with those as its preconditions, and a later compilation in which
- * they hold replays its effects without lexing it. Macros that it never looks up may differ freely.
- * A passage is found by its starting Loc, since a cache gives equal text equal Locs.
+ * looks up, with __COUNTER__'s value if that is one. So it is recorded with those as its
+ * preconditions, and a later compilation in which they hold replays its effects without lexing it.
+ * Macros that it never looks up may differ freely. A passage is found by its starting Loc, since a
+ * cache gives equal text equal Locs.
  *
  * The directives between passages always run, so files are searched for and read exactly as they
  * are without a cache. A passage that raises a diagnostic is not recorded. */
@@ -34,6 +35,8 @@ typedef struct Passage {
     Words absent;      /* the ids of names that must not be macros */
     NamedMacros reads; /* names that must have these macros */
     PreprocessorModes modes_before;
+    /* The value of __COUNTER__ at its start, which matters only if it has any uses of that. */
+    uint32_t counter, counter_uses;
 
     /* The rest is what replaying the passage does. */
     NamedMacros writes;
@@ -118,6 +121,7 @@ static bool has_same_macros(const Preprocessor *p, Passage *passage)
 static bool can_replay(const Preprocessor *p, Passage *passage)
 {
     return !memcmp(&passage->modes_before, &p->modes, sizeof p->modes) &&
+           (!passage->counter_uses || passage->counter == p->counter) &&
            has_same_macros(p, passage) && is_within_limits(p, passage);
 }
 
@@ -222,6 +226,7 @@ static void replay(Preprocessor *p, Passage *passage)
     input->lexer.cursor += passage->length;
     input->lexer.flags = TOKEN_STARTS_LINE;
     p->counts = counts_add(p->counts, passage->counts);
+    p->counter += passage->counter_uses;
     p->modes = passage->modes_after;
 }
 
@@ -277,6 +282,7 @@ void passage_begin(Preprocessor *p)
     recording->first_expansion = p->context->expansions.count;
     recording->first_landmark = p->landmarks.count;
     recording->raised = p->context->diagnostics.raised;
+    recording->counter = p->counter;
     recording->counts = p->counts;
     recording->modes = p->modes;
 }
@@ -321,6 +327,8 @@ void passage_end(Preprocessor *p, Loc end)
     *passage = (Passage){.next_variant = map_get(p->passages, MAP_KEY(recording->start)),
                          .start = recording->start,
                          .modes_before = recording->modes,
+                         .counter = recording->counter,
+                         .counter_uses = p->counter - recording->counter,
                          .placement = placement_at(p, recording->first_token, 0),
                          .first_expansion_loc = FIRST_EXPANDED_LOC + recording->first_expansion,
                          .guard = input->file->guard,

@@ -174,6 +174,7 @@ typedef struct {
     Loc start; /* of the latest passage, even one that was replayed */
     uint32_t first_token, first_expansion, first_landmark;
     uint32_t raised; /* Diagnostics.raised at the start, to tell if the passage raised any */
+    uint32_t counter;
     WorkCounts counts;
     PreprocessorModes modes;
 } PassageRecording;
