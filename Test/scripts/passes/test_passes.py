@@ -290,6 +290,27 @@ class Unroll(Case):
 
         self.check(network, expected, OpLoopMerge=0)
 
+    def test_a_doubling_loop_is_not_copied_around_a_loop_that_stays(self):
+        code = """uint f(uint x) {
+            uint sum = 0, a[2] = { x, 5 };
+            [unroll] for (uint k = 2; k <= 8; STEP)
+                for (uint j = k / 2; j > 0; j /= 2) sum += (TERM ^ j) * k;
+            return sum;
+        }"""
+
+        def check(step, term, counters, value, loops):
+            def expected(x):
+                steps = [(k, k >> n) for k in counters for n in range(1, k.bit_length())]
+                return sum((value(x, k) ^ j) * k for k, j in steps)
+
+            self.check(
+                code.replace("STEP", step).replace("TERM", term), expected, OpLoopMerge=loops
+            )
+
+        check("k *= 2", "x", (2, 4, 8), lambda x, k: x, loops=2)
+        check("k += 3", "x", (2, 5, 8), lambda x, k: x, loops=3)
+        check("k <<= 1", "a[k / 8]", (2, 4, 8), lambda x, k: [x, 5][k // 8], loops=3)
+
     def test_a_large_loop_that_a_driver_can_unroll_is_left_to_it(self):
         self.check(
             """uint f(uint x) {

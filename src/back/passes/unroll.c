@@ -2,7 +2,8 @@
  * That way no form of loop has to be recognized. A loop is left as it was if a copy's exit test
  * does not fold to a constant. A loop that would grow much, and is legal as it is, is left too,
  * with its hint for the driver. But a driver unrolls only simple loops. So any other may grow more
- * if its counter indexes a local array, which would otherwise stay in slow memory.
+ * if its counter indexes a local array, which would otherwise stay in slow memory. One whose copies
+ * would gain nothing is left whatever its size.
  *
  * A loop around a texel offset that is not yet constant is tried even without the hint, once the
  * hinted ones are done. */
@@ -227,12 +228,24 @@ static bool awaits_unrolling(const IrInst *inst)
     return inst->op == IR_LOOP && (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) == IR_UNROLL;
 }
 
-static bool has_even_steps(const IrInst *loop)
+static bool is_sum(uint32_t op)
+{
+    return op == SpvOpIAdd || op == SpvOpISub;
+}
+
+static bool is_scaling(uint32_t op)
+{
+    return op == SpvOpIMul || op == SpvOpUDiv || op == SpvOpSDiv || op == SpvOpShiftLeftLogical ||
+           op == SpvOpShiftRightLogical || op == SpvOpShiftRightArithmetic;
+}
+
+/* Whether each iteration applies such an operation to a counter and a constant. */
+static bool has_step(const IrInst *loop, bool is_step(uint32_t op))
 {
     const IrInst *repeat = loop->construct->regions.items[0]->last;
     for (uint32_t i = 0; repeat->op == IR_REPEAT && i < repeat->arg_count; i++) {
         const IrInst *next = repeat->args[i];
-        if ((next->op == SpvOpIAdd || next->op == SpvOpISub) && ir_is_constant(next->args[1]) &&
+        if (is_step(next->op) && ir_is_constant(next->args[1]) &&
             next->args[0] == loop->construct->parameters.items[i])
             return true;
     }
@@ -243,8 +256,29 @@ static bool has_even_steps(const IrInst *loop)
 static bool is_useful_to_unroll(IrModule *m, const IrInst *loop)
 {
     IrRegion *body = loop->construct->regions.items[0];
-    bool is_simple = has_even_steps(loop) && !ir_region_has(m, body, awaits_unrolling);
+    bool is_simple = has_step(loop, is_sum) && !ir_region_has(m, body, awaits_unrolling);
     return !is_simple && ir_region_has(m, body, indexes_local_by_counter);
+}
+
+static bool is_unhinted_loop(const IrInst *inst)
+{
+    return inst->op == IR_LOOP && !(inst->flags & IR_UNROLL);
+}
+
+static bool may_gain_by_constants(const IrInst *inst)
+{
+    return wants_constants(inst) ||
+           (inst->op == SpvOpAccessChain && inst->type->storage == SpvStorageClassFunction);
+}
+
+/* Unrolling `k *= 2` around a loop that stays only repeats that loop, as in a bitonic sort of
+ * shared memory: the code grows manifold and does the same work. DXC leaves such a loop too. */
+static bool is_futile_to_unroll(IrModule *m, const IrInst *loop)
+{
+    IrRegion *body = loop->construct->regions.items[0];
+    return has_step(loop, is_scaling) && !has_step(loop, is_sum) &&
+           ir_region_has(m, body, is_unhinted_loop) &&
+           !ir_region_has(m, body, may_gain_by_constants);
 }
 
 static uint32_t room_for(IrModule *m, const IrInst *loop)
@@ -266,7 +300,7 @@ static void unroll_hinted(Unroller *u, const IrRegion *region)
             continue;
         IR_FOR_REGIONS (inner, inst)
             unroll_hinted(u, inner);
-        if (awaits_unrolling(inst))
+        if (awaits_unrolling(inst) && !is_futile_to_unroll(u->module, inst))
             unroll(u, inst, room_for(u->module, inst));
     }
 }
