@@ -348,6 +348,67 @@ class Unroll(Case):
         )
 
 
+class DriverWork(Case):
+    ITEMS = """struct Pair { uint2 v; uint a[2]; };
+        struct Item { uint count; Pair pair; };
+        StructuredBuffer<Item> items : register(t2);
+        Item item_at(uint i) { Item item = items[i]; return item; }\n"""
+
+    def check_items(self, code, expected):
+        """Item `i` has the count `i + 1`, the vector (10i, 20i) and the array {100i, 200i}."""
+        words = [n for i in range(4) for n in (i + 1, 10 * i, 20 * i, 100 * i, 200 * i)]
+        flags = ["-fvk-use-scalar-layout"]
+        self.check(self.ITEMS + code, expected, {2: Buffer(ints(*words))}, flags)
+        return hlsl(source_of(self.ITEMS + code), "cs", *flags).text()
+
+    def test_a_copy_from_a_buffer_is_read_ahead_of_the_loops_after_it(self):
+        text = self.check_items(
+            """uint f(uint x) {
+                Item item = item_at(x & 3);
+                uint sum = 0;
+                for (uint i = 0; i < item.count; i++) {
+                    Pair pair = item.pair;
+                    for (uint j = 0; j <= i; j++) if (j != 1) sum += pair.v.y + pair.a[1];
+                }
+                return sum;
+            }""",
+            lambda x: 220 * (x & 3) * sum(j != 1 for i in range(x % 4 + 1) for j in range(i + 1)),
+        )
+        self.assertNotIn("OpLoad", text.partition("OpLoopMerge")[2])
+
+    def test_what_depends_on_a_loop_is_read_within_it(self):
+        self.check_items(
+            """uint f(uint x) {
+                Item first = items[x & 3];
+                uint sum = 0;
+                for (uint i = 0; i < first.count; i++) {
+                    Item item = items[i];
+                    for (uint j = 0; j < item.count; j++) sum += first.pair.a[j & 1] + item.pair.v.x;
+                }
+                return sum;
+            }""",
+            lambda x: sum(
+                100 * (x & 3) * (1 + j % 2) + 10 * i for i in range(x % 4 + 1) for j in range(i + 1)
+            ),
+        )
+
+    def test_a_static_copy_that_is_first_used_in_a_loop(self):
+        self.check_items(
+            """static const Item last = item_at(3);
+            static const uint count = last.count;
+            uint f(uint x) {
+                uint sum = 0;
+                for (uint i = 0; i < x; i++) sum += last.pair.v.x;
+                for (uint j = 0; j < x; j++) for (uint k = 0; k < 2; k++) sum += count;
+                Item item = items[1];
+                if (true) return sum;
+                while (sum < item.count) sum += item.pair.v.y;
+                return 0;
+            }""",
+            lambda x: 38 * x,
+        )
+
+
 class Resolve(Case):
     BUFFERS = (
         """StructuredBuffer<uint> a : register(t2), b : register(t3), many[3] : register(t4);\n"""

@@ -70,11 +70,14 @@ bool ir_sees_outside(const IrInst *inst)
     }
 }
 
-bool ir_is_constant_buffer(const IrInst *value)
+bool ir_points_to_constant_buffer(const IrType *pointer)
 {
-    const IrType *pointer = value->type;
-    return value->op == SpvOpVariable &&
-           (pointer->storage == SpvStorageClassUniform ||
+    return (pointer->storage == SpvStorageClassUniform ||
             pointer->storage == SpvStorageClassPushConstant) &&
            ir_find_decoration(&pointer->element->decorations, SpvDecorationBlock);
+}
+
+bool ir_is_constant_buffer(const IrInst *value)
+{
+    return value->op == SpvOpVariable && ir_points_to_constant_buffer(value->type);
 }

@@ -32,3 +32,5 @@ bool ir_is_unaliased(const IrInst *root);
 bool ir_sees_outside(const IrInst *inst);
 /* Whether it is the variable of one uniform buffer, or of the push constants. */
 bool ir_is_constant_buffer(const IrInst *value);
+/* Likewise for the type of a pointer, which may come of a handle that is not yet resolved. */
+bool ir_points_to_constant_buffer(const IrType *pointer);

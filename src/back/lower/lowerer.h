@@ -146,6 +146,11 @@ typedef struct {
     uint32_t depth; /* the builder's nesting depth where a local was defined */
 } VariableState;
 
+typedef struct {
+    IrRegion *region;
+    IrInst *loop; /* null if it is unreachable, and so is not in the region */
+} LoopFront;
+
 struct CoreState {
     RootFunction root;
     CurrentFunction current;
@@ -156,7 +161,9 @@ struct CoreState {
     /* Counts what has been lowered that works only in inlined code. If this grows while a body is
      * lowered, that function must be inlined. */
     uint32_t inline_only_count;
-    uint32_t open_loops; /* whose bodies are being lowered, in this function and its callers */
+    /* For each loop that is being lowered, in this function and its callers, where to build in
+     * front of it. The outermost is first. */
+    VEC(LoopFront) open_loops;
 
     Map value_types;   /* from a Type to its IrType */
     Map storage_types; /* from a Layout to its StorageType */

@@ -1,6 +1,7 @@
 /* The operations on any place. Each applies the rules that all kinds share, such as those for
  * `precise` and for indices out of range, and then calls the place's kind. This file also has the
  * simplest kind, a place that wraps an SSA value. */
+#include "back/ir/effects.h"
 #include "back/lower/lowerer.h"
 
 static IrInst *load_value(Lowerer *l, const Place *place)
@@ -99,8 +100,62 @@ static void leave(Lowerer *l, const Place *place)
         lower_ascend(l);
 }
 
+void place_stand_for_copy(Lowerer *l, Place *place)
+{
+    if (place->loop_after_copy || !place->is_read_only || !place->layout || !place_is_memory(place))
+        return;
+    /* A driver chooses for itself where to load constants. */
+    if (!ir_points_to_constant_buffer(ir_pointer_root(place->value)->type))
+        place->loop_after_copy = (uint16_t)(l->core->open_loops.count + 1);
+}
+
+/* What enter_copy has set aside. */
+typedef struct {
+    Place plain; /* the place, without its `loop_after_copy` */
+    IrRegion *region;
+    IrInst *before;
+} CopyAccess;
+
+/* Moves the builder out of the loops that have opened since the place was copied. */
+static CopyAccess enter_copy(Lowerer *l, const Place *place)
+{
+    CopyAccess access = {*place, l->builder.region, l->builder.before};
+    access.plain.loop_after_copy = 0;
+    if (place->loop_after_copy <= l->core->open_loops.count) {
+        const LoopFront *front = &l->core->open_loops.items[place->loop_after_copy - 1];
+        l->builder.region = front->region;
+        l->builder.before = front->loop;
+    }
+    return access;
+}
+
+static void leave_copy(Lowerer *l, const CopyAccess *access)
+{
+    l->builder.region = access->region;
+    l->builder.before = access->before;
+}
+
+static NEVER_INLINE IrInst *load_copy(Lowerer *l, const Place *place)
+{
+    CopyAccess access = enter_copy(l, place);
+    IrInst *value = place_load(l, &access.plain);
+    leave_copy(l, &access);
+    return value;
+}
+
+static NEVER_INLINE Place part_of_copy(Lowerer *l, const Place *place, uint32_t index)
+{
+    CopyAccess access = enter_copy(l, place);
+    Place part = place_part(l, &access.plain, index);
+    leave_copy(l, &access);
+    part.loop_after_copy = place_is_memory(&part) ? place->loop_after_copy : 0;
+    return part;
+}
+
 IrInst *place_load(Lowerer *l, const Place *place)
 {
+    if (place->loop_after_copy)
+        return load_copy(l, place);
     if (type_is_unsized(place->type)) {
         diag_error(l->context, l->builder.loc,
                    "an array of resources without a length cannot be copied; index it first");
@@ -160,6 +215,8 @@ void store_in_local(Lowerer *l, IrInst *local, const Type *type, IrInst *value)
 
 Place place_member(Lowerer *l, const Place *place, uint32_t field)
 {
+    if (place->loop_after_copy)
+        return part_of_copy(l, place, field);
     Place member = (place->kind->member ? place->kind->member : part_member)(l, place, field);
     if (place->type->record->fields.items[field].qualifiers & QUALIFIER_PRECISE)
         member.is_precise = true;
@@ -227,6 +284,9 @@ static void show_index(Lowerer *l, const Type *type, IrInst *index)
 
 Place place_index(Lowerer *l, const Place *place, IrInst *index)
 {
+    if (place->loop_after_copy && index->op == SpvOpConstant &&
+        !is_out_of_range(place->type, index))
+        return part_of_copy(l, place, (uint32_t)index->bits);
     if (l->context->options->keeps_faults && may_lose_overrun(place, index))
         show_index(l, place->type, index);
     if (is_own_part(place->type)) {

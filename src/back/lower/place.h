@@ -31,6 +31,9 @@ struct Place {
     struct Local *local;    /* the local variable that it lies in, if it does */
     const Variable *global; /* the global that it lies in, if that can change and is known */
     uint32_t alignment;     /* of its address, as the author promises; zero for none */
+    /* If it stands for a copy, the depth of the first loop to open after that was made, from 1.
+     * Otherwise zero. See place_stand_for_copy. */
+    uint16_t loop_after_copy;
     bool is_shared : 1;     /* other invocations or shaders can see it */
     bool is_read_only : 1;  /* nothing changes it while the shader runs */
     bool is_write_only : 1; /* it cannot be read back, so a plain `out` parameter gets a copy */
@@ -49,6 +52,11 @@ Place place_in_memory(IrInst *pointer, const Type *type, const Layout *layout);
 Place place_of_value(IrInst *value, const Type *type);
 /* A new local variable. The name may be null. */
 Place place_new_local(Lowerer *l, const Type *type, const Name *name);
+
+/* Notes that a read-only place is used instead of a copy that the source makes here. Its parts are
+ * still read only where they are used, but ahead of any loop that opens from here on: a driver
+ * would repeat the load in every iteration. */
+void place_stand_for_copy(Lowerer *l, Place *place);
 
 IrInst *place_load(Lowerer *l, const Place *place);
 void place_store(Lowerer *l, const Place *place, IrInst *value);

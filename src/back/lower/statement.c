@@ -180,20 +180,22 @@ static NEVER_INLINE void lower_loop(Lowerer *l, const Stmt *stmt)
 {
     lower_statement(l, stmt->loop.start);
     l->builder.loc = stmt->loc;
+    bool is_reachable = ir_is_reachable(&l->builder);
     IrOpen loop = ir_open(&l->builder, IR_LOOP, NULL);
+    LoopFront front = {loop.outer, is_reachable ? loop.inst : NULL};
+    VEC_PUSH(l->context, &l->core->open_loops, front);
     apply_control_hints(loop.inst, stmt->annotations);
     ir_enter(&l->builder, &loop);
     if (!stmt->loop.tests_last)
         leave_unless(l, stmt->loop.condition, loop.inst);
-    l->core->open_loops++;
     lower_loop_body(l, stmt->loop.body, loop.inst);
-    l->core->open_loops--;
     if (stmt->loop.step)
         lower_effects(l, stmt->loop.step);
     if (stmt->loop.tests_last)
         leave_unless(l, stmt->loop.condition, loop.inst);
     l->builder.loc = stmt->loc;
     ir_close(&l->builder, &loop);
+    l->core->open_loops.count--;
 }
 
 /* Whether a `return` may hand the caller the place of a struct or an array, and not a copy. It must

@@ -113,6 +113,7 @@ static Place new_zeros(Lowerer *l, const Type *type, const Name *name)
 static Place new_order_independent(Lowerer *l, const Variable *variable)
 {
     Place source = lower_place(l, variable->initializer);
+    source.loop_after_copy = 0; /* a static is used where other loops are open, or none */
     bool stays_cheap =
         !place_is_value(&source) || type_is_numeric(variable->type) || ir_is_constant(source.value);
     if (!variable->is_written && source.is_read_only && stays_cheap)

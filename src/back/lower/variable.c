@@ -103,6 +103,7 @@ static NEVER_INLINE void bind_unwritten(Lowerer *l, const Variable *variable, co
     const Type *type = variable->type;
     if (source->is_read_only && !place_is_value(source) && !type_is_numeric(type)) {
         *binding = *source;
+        place_stand_for_copy(l, binding);
         return;
     }
     IrInst *value = place_load(l, source);
@@ -187,7 +188,7 @@ void variable_define(Lowerer *l, const Variable *variable)
     } else if (needs_memory(variable)) {
         variable_allocate(l, variable);
         debug_declare(l, variable, binding_of(l, variable), 0);
-        if (l->core->open_loops && !variable->initializer)
+        if (l->core->open_loops.count && !variable->initializer)
             variable_unset(l, variable); /* its memory holds what the turn before left there */
         variable_initialize(l, variable);
     } else {
