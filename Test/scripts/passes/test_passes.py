@@ -408,6 +408,25 @@ class DriverWork(Case):
             lambda x: 38 * x,
         )
 
+    def test_a_chain_of_conditions_needs_no_first_mask(self):
+        code = "uint f(uint x) { uint all = FIRST; all &= x > 2; all &= x < 9; return all; }"
+        self.check(code.replace("FIRST", "1"), lambda x: int(2 < x < 9), OpBitwiseAnd=1)
+        self.check(code.replace("FIRST", "2"), lambda x: 0, OpBitwiseAnd=2)
+
+    def test_a_clamp_between_a_saturated_value_and_one_is_a_saturation(self):
+        code = """uint f(uint x) {
+            float value = x == 9 ? asfloat(spare[0] | 0x7FC00000) : x * 0.5 - 1;
+            return int(8 * clamp(value, clamp(x * 0.125 - 0.25, LEAST, 1), MOST));
+        }"""
+        for least, most, maxima in ((0, 1, 1), (-1, 1, 0), (0, 2, 0)):
+
+            def expected(x, least=least, most=most):
+                low = min(max(x / 8 - 0.25, least), 1)
+                return int(8 * min(low if x == 9 else max(x / 2 - 1, low), most))
+
+            text = code.replace("LEAST", str(least)).replace("MOST", str(most))
+            self.check(text, expected, NMax=maxima)
+
 
 class Resolve(Case):
     BUFFERS = (

@@ -1,7 +1,7 @@
 /* Algebra: treats floats as real numbers, so that `x / 4` is `x * 0.25` and `x - x` is 0. Vulkan
  * allows that where a value is not `precise`, so this runs after `precise`. Drivers do as much, but
  * each rewrite can move the last bit of a result. So that results match theirs, these are just the
- * rewrites that DXC and glslang make.
+ * rewrites that DXC and glslang make, and one of `clamp` that is exact.
  *
  * A rule returns null if it does not apply, the instruction itself if it has rewritten that in
  * place, and otherwise the value that replaces it. */
@@ -39,7 +39,7 @@ static bool may_rewrite(const IrInst *inst)
     return !(inst->flags & IR_PRECISE) && !(inst->details && inst->details->decorations.count);
 }
 
-static bool is_a(const IrInst *value, SpvOp op)
+static bool is_a(const IrInst *value, uint32_t op)
 {
     return value->op == op && may_rewrite(value);
 }
@@ -332,8 +332,31 @@ static IrInst *simplify_dot(AlgebraRewriter *r, IrInst *inst)
     return zero_product(r, inst);
 }
 
+static bool is_clamp_up_to_one(const IrInst *value)
+{
+    return is_a(value, IR_GLSL) && value->args[0]->bits == GLSLstd450NClamp &&
+           is_all(value->args[3], 1);
+}
+
+/* `clamp(x, saturate(y), 1)` is `saturate(max(x, saturate(y)))`, even for a NaN. A GPU saturates
+ * for free, but a driver finds this only in the FClamp that DXC writes, and not in our NClamp. */
+static IrInst *saturate_maximum(AlgebraRewriter *r, IrInst *clamp)
+{
+    IrInst *low = clamp->args[2];
+    if (!is_clamp_up_to_one(low) || !is_all(low->args[2], 0))
+        return NULL;
+    IrInst *greater =
+        ir_glsl(&r->builder, GLSLstd450NMax, clamp->type, IR_ARGS(clamp->args[1], low));
+    greater->flags |= clamp->flags & IR_RELAXED;
+    ir_rewrite(r->builder.module, clamp, IR_GLSL,
+               IR_ARGS(clamp->args[0], greater, low->args[2], low->args[3]));
+    return clamp;
+}
+
 static IrInst *simplify_function(AlgebraRewriter *r, IrInst *inst)
 {
+    if (is_clamp_up_to_one(inst))
+        return saturate_maximum(r, inst);
     if (inst->args[0]->bits == GLSLstd450FMix && is_all(inst->args[3], 0))
         return inst->args[1];
     if (inst->args[0]->bits == GLSLstd450FMix && is_all(inst->args[3], 1))

@@ -75,13 +75,17 @@ static IrInst *fold_select(IrModule *m, IrInst *inst)
     return inst->op == SpvOpSelect ? NULL : ir_fold_away(m, inst);
 }
 
-/* `(c ? 1 : 0) != 0` is `c`. It comes of converting a bool to a number and back. */
+/* Whether the value is `c ? 1 : 0`, which comes of converting a bool to a number. */
+static bool is_converted_bool(const IrInst *value)
+{
+    return value->op == SpvOpSelect && is_one(value->args[1]) && is_zero(value->args[2]);
+}
+
+/* `(c ? 1 : 0) != 0` is `c`. */
 static IrInst *fold_not_equal(const IrInst *inst)
 {
     const IrInst *number = inst->args[0];
-    if (number->op != SpvOpSelect || !is_zero(inst->args[1]))
-        return NULL;
-    return is_one(number->args[1]) && is_zero(number->args[2]) ? number->args[0] : NULL;
+    return is_converted_bool(number) && is_zero(inst->args[1]) ? number->args[0] : NULL;
 }
 
 /* A bitcast of a bitcast is one bitcast, or none. */
@@ -95,13 +99,15 @@ static IrInst *fold_bitcast(IrModule *m, IrInst *inst)
     return operand->args[0];
 }
 
-/* `(x & m) & m` is `x & m`. */
+/* `(x & m) & m` is `x & m`, and `1 & (c ? 1 : 0)` needs no mask. With that mask gone, a driver sees
+ * that a chain of `&=` joins nothing but conditions. */
 static IrInst *fold_mask(const IrInst *inst)
 {
     IrInst *operand = inst->args[0];
     if (operand->op == SpvOpBitwiseAnd && operand->args[1] == inst->args[1])
         return operand;
-    return simplify(inst, is_all_ones, is_zero);
+    IrInst *masked = without(inst, is_one);
+    return masked && is_converted_bool(masked) ? masked : simplify(inst, is_all_ones, is_zero);
 }
 
 static IrInst *without_right_zero(const IrInst *inst)
