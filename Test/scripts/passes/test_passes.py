@@ -290,6 +290,23 @@ class Unroll(Case):
 
         self.check(network, expected, OpLoopMerge=0)
 
+    def test_a_large_triangle_of_loops_leaves_room_for_those_that_an_offset_needs(self):
+        code = """Texture2D<float> image : register(t2);
+            uint f(uint x) {
+                uint a[256];
+                for (uint i = 0; i < 256; i++) a[i] = i * x % 251;
+                [unroll] for (uint p = 0; p < 256; p++)
+                    [unroll] for (uint q = 0; q < 255 - p; q++) {
+                        uint first = a[q], second = a[q + 1];
+                        if (first > second) { a[q] = second; a[q + 1] = first; }
+                    }
+                [unroll] for (int v = 0; v < 3; v++)
+                    [unroll] for (int u = 0; u <= v; u++) x += image.Load(0, int2(u, v));
+                return a[x & 255];
+            }"""
+        text = hlsl(source_of(code), "cs").text()
+        self.assertEqual((text.count("OpLoopMerge"), text.count("ConstOffset")), (3, 6))
+
     def test_a_doubling_loop_is_not_copied_around_a_loop_that_stays(self):
         code = """uint f(uint x) {
             uint sum = 0, a[2] = { x, 5 };

@@ -131,21 +131,37 @@ static bool is_any_test_known(const Unroller *u)
     return false;
 }
 
+static bool awaits_unrolling(const IrInst *inst)
+{
+    return inst->op == IR_LOOP && (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) == IR_UNROLL;
+}
+
+/* The loops that await unrolling in the copies will grow in their turn. So copies that have more
+ * room only for being useful must have it for those too. */
+static bool is_too_large(uint32_t size, uint32_t awaiting_loops, uint32_t room)
+{
+    if (room == MOST_USEFUL_GROWTH && size > MOST_HINTED_GROWTH)
+        return size + (uint64_t)awaiting_loops * MOST_HINTED_GROWTH > room;
+    return size > room;
+}
+
 /* Appends the folded iterations to `copies`, and returns whether it came to the loop's end. */
 static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_t room)
 {
     IrModule *m = u->module;
     const IrList *parameters = &loop->construct->parameters;
     const IrInst *jump = loop;
-    uint32_t size = 0;
+    uint32_t size = 0, awaiting_loops = 0;
     for (uint32_t n = 0; n <= MOST_ITERATIONS && m->inst_count < MOST_INSTRUCTIONS / 2; n++) {
         VEC_FOR (i, parameters)
             parameters->items[i]->replacement = jump->args[i];
         IrRegion iteration = {0};
         copy_region(m, loop->construct->regions.items[0], &iteration);
         ir_fold_region(m, &iteration);
-        IR_WALK (at, m, &iteration)
+        IR_WALK (at, m, &iteration) {
             size++;
+            awaiting_loops += awaits_unrolling(at.inst);
+        }
         ir_move_tail(&iteration, iteration.first, copies, NULL);
 
         jump = copies->last;
@@ -153,7 +169,7 @@ static bool copy_iterations(Unroller *u, IrInst *loop, IrRegion *copies, uint32_
             return true;
         if (!is_any_test_known(u))
             return false;
-        if (n && size > room) {
+        if (n && is_too_large(size, awaiting_loops, room)) {
             loop->flags |= IR_TOO_LARGE;
             return false;
         }
@@ -221,11 +237,6 @@ static bool indexes_local_by_counter(const IrInst *inst)
             return true;
     }
     return false;
-}
-
-static bool awaits_unrolling(const IrInst *inst)
-{
-    return inst->op == IR_LOOP && (inst->flags & (IR_UNROLL | IR_TOO_LARGE)) == IR_UNROLL;
 }
 
 static bool is_sum(uint32_t op)
