@@ -243,6 +243,16 @@ class Remainders(unittest.TestCase):
         dispatch(shader, {0: out})
         self.assertEqual(out.ints(), [-1, -1, 1, 1, -1, -1, 1, 1, -8, -8, 0, 0])
 
+    def test_the_most_negative_number_and_constant_divisors(self):
+        least = -(2**31)
+        body = """
+            int a = results[0], b = results[1];
+            results[0] = a % a; results[1] = b % a; results[2] = a % b;
+            results[3] = b % 4; results[4] = b % -4; results[5] = -20 % b;"""
+        out = Buffer(ints(least, -7, 9, 9, 9, 9))
+        dispatch(hlsl(compute("", body), "cs"), {0: out})
+        self.assertEqual(out.ints(), [0, -7, -2, -3, -3, -6])
+
     def test_of_constants_by_zero_is_zero_as_from_dxc(self):
         body = """
             int a = 7, b = 0; int2 both = int2(-7, 5) % int2(4, b);

@@ -29,8 +29,8 @@ IrInst *ir_unary(IrBuilder *b, Operator op, IrInst *operand);
 /* One of HLSL's binary operators, on scalars or vectors of one type. A shift's count may have
  * another format, and is taken modulo the width. */
 IrInst *ir_binary(IrBuilder *b, Operator op, IrInst *left, IrInst *right);
-/* Turns an OpSRem, which Vulkan leaves undefined for a negative operand, into `a - a / b * b`. The
- * builder stands in front of it. */
+/* Turns an OpSRem, which Vulkan leaves undefined for a negative operand, into `a - a / b * b`,
+ * which even a specialization constant can compute. The builder stands in front of it. */
 void ir_expand_remainder(IrBuilder *b, IrInst *remainder);
 /* A scalar or a vector times a scalar of its format. */
 IrInst *ir_scale(IrBuilder *b, IrInst *value, IrInst *scalar);
