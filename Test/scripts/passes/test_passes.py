@@ -328,6 +328,21 @@ class Unroll(Case):
         check("k += 3", "x", (2, 5, 8), lambda x, k: x, loops=3)
         check("k <<= 1", "a[k / 8]", (2, 4, 8), lambda x, k: [x, 5][k // 8], loops=3)
 
+    def test_a_doubling_loop_is_copied_if_that_may_spare_an_error(self):
+        self.check(
+            """uint f(uint x) {
+                RayQuery<0> first, second;
+                uint sum = 0;
+                [unroll] for (uint k = 1; k <= 2; k *= 2) {
+                    for (uint j = 0; j < x; j++) sum += k;
+                    if (k == 4) first = second;
+                }
+                return sum;
+            }""",
+            lambda x: 3 * x,
+            OpLoopMerge=2,
+        )
+
     def test_a_large_loop_that_a_driver_can_unroll_is_left_to_it(self):
         self.check(
             """uint f(uint x) {

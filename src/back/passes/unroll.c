@@ -276,9 +276,10 @@ static bool is_unhinted_loop(const IrInst *inst)
     return inst->op == IR_LOOP && !(inst->flags & IR_UNROLL);
 }
 
+/* A refusal may stand in a branch that no iteration takes. */
 static bool may_gain_by_constants(const IrInst *inst)
 {
-    return wants_constants(inst) ||
+    return wants_constants(inst) || inst->op == IR_REFUSAL ||
            (inst->op == SpvOpAccessChain && inst->type->storage == SpvStorageClassFunction);
 }
 
