@@ -109,6 +109,21 @@ static void check_places(Tangle *t)
     hlspv_destroy(recalled);
 }
 
+/* In a directive, all the tokens that SUM gives have one place. In the lines before, each has its
+ * own. */
+static void check_shared_places(Tangle *t)
+{
+    put_preamble(t);
+    put(t, "#define COSTLY(x) x FEW\n#define USE(x) ID(COSTLY(x))\n#define SUM 1 + 2\n"
+           "USE(1 + 2) USE(1 + 2) USE(1 + 2) USE(1 + 2)\n"
+           "#if USE(SUM) != 3\n#error\n#endif\n");
+    hlspv_job *afresh = run(t, "-P -Fi out.i -D FIRST=NONE");
+    hlspv_job *recalled = run(t, "-P -Fi out.i -D FIRST=MANY");
+    CHECK(hlspv_output_at(afresh, 0) && are_same(afresh, recalled));
+    hlspv_destroy(afresh);
+    hlspv_destroy(recalled);
+}
+
 /* An argument is the number of tangles, for a longer search. */
 int main(int argc, char **argv)
 {
@@ -125,5 +140,6 @@ int main(int argc, char **argv)
     }
     CHECK(printed > count / 2);
     check_places(&tangle);
+    check_shared_places(&tangle);
     return check_status();
 }

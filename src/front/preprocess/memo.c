@@ -96,14 +96,18 @@ static Loc loc_among(const Token *kept, const Token *written)
     return is_in_body(kept) ? kept->loc : written[kept->loc].loc;
 }
 
+static bool stands_for(const Token *kept, const Token *token, const Token *written)
+{
+    return kept->kind == token->kind && kept->flags == token->flags && kept->text == token->text &&
+           loc_among(kept, written) == token->loc;
+}
+
 static bool has_same_arguments(const Memo *memo, TokenSpan written)
 {
     if (memo->written.count != written.end - written.first)
         return false;
     VEC_FOR (i, &memo->written) {
-        const Token *kept = &memo->written.items[i], *token = &written.first[i];
-        if (kept->kind != token->kind || kept->flags != token->flags || kept->text != token->text ||
-            loc_among(kept, written.first) != token->loc)
+        if (!stands_for(&memo->written.items[i], &written.first[i], written.first))
             return false;
     }
     return true;
@@ -276,13 +280,25 @@ static void keep_links(Context *context, Memo *memo, Loc root)
 }
 
 #ifndef NDEBUG
-#define HAVE_SAME_ITEMS(a, b)    \
-    ((a)->count == (b)->count && \
-     (!(a)->count || !memcmp((a)->items, (b)->items, (a)->count * sizeof *(a)->items)))
-
-static bool have_same_effects(const Memo *a, const Memo *b)
+/* Tokens of the arguments can share a Loc, as in a directive. So two indices may mean the same. */
+static bool have_same_results(const Memo *a, const Memo *b, const Token *written)
 {
-    return HAVE_SAME_ITEMS(&a->result, &b->result) && HAVE_SAME_ITEMS(&a->links, &b->links) &&
+    if (a->result.count != b->result.count)
+        return false;
+    VEC_FOR (i, &a->result) {
+        Token token = b->result.items[i];
+        token.loc = loc_among(&token, written);
+        if (!stands_for(&a->result.items[i], &token, written))
+            return false;
+    }
+    return true;
+}
+
+static bool have_same_effects(const Memo *a, const Memo *b, const Token *written)
+{
+    size_t size = a->links.count * sizeof(Expansion);
+    return have_same_results(a, b, written) && a->links.count == b->links.count &&
+           (!size || !memcmp(a->links.items, b->links.items, size)) &&
            a->carried_flags == b->carried_flags && a->counts.steps == b->counts.steps &&
            a->counts.uses == b->counts.uses && a->counts.bytes == b->counts.bytes;
 }
@@ -306,13 +322,14 @@ void memo_end(Preprocessor *p, Loc root)
                    (root ? FIRST_EXPANDED_LOC + context->expansions.count - root : 0);
     if (table->kept > MOST_KEPT)
         return;
-    memo->result = keep_tokens(p, memo->destination->items + table->first_result, count, root);
+    if (count)
+        memo->result = keep_tokens(p, memo->destination->items + table->first_result, count, root);
     if (root)
         keep_links(context, memo, root);
     memo->counts = counts_subtract(p->counts, memo->counts);
     memo->carried_flags = p->modes.carried_flags;
     if (table->expected) {
-        assert(have_same_effects(memo, table->expected));
+        assert(have_same_effects(memo, table->expected, table->written));
         return;
     }
     memo->written = keep_tokens(p, table->written, memo->written.count, NO_LOC);
