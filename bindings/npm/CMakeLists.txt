@@ -39,3 +39,10 @@ target_link_options(hlspv PRIVATE --js-library=${host} -sEXPORTED_FUNCTIONS=${ex
 
 # The compiler is optimized as the native library is. The rest stays small, since a page fetches it.
 target_compile_options(hlspv_insides PRIVATE -O2)
+
+# V8 optimizes a whole function once it has run a little, in more than linear time, and the longer
+# the function, the sooner. With the usual inlining that takes most of a short run. So Clang inlines
+# only what is declared inline, and wasm-opt only short functions, even of those with one caller.
+target_compile_options(hlspv_insides PRIVATE -finline-hint-functions)
+set(inlining always-inline-max-function-size=12,one-caller-inline-max-function-size=60)
+target_link_options(hlspv PRIVATE -sBINARYEN_EXTRA_PASSES=${inlining})
