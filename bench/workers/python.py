@@ -1,9 +1,9 @@
 """python.py LIST: compiles shaders one after another through the Python package."""
 
 import sys
-from pathlib import Path
 
 import hlspv
 
-for line in Path(sys.argv[1]).read_text(encoding="utf-8").splitlines():
-    hlspv.invoke(line.split("\t"))
+with open(sys.argv[1], encoding="utf-8") as listing:
+    for line in listing:
+        hlspv.invoke(line.rstrip("\n").split("\t"))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import ctypes
-from pathlib import Path
+import os
 from typing import Any
 
-FOLDER = Path(__file__).parent / "lib"
+# pathlib would add a sixth to the time that the package takes to import.
+FOLDER = os.path.join(os.path.dirname(__file__), "lib")
 
 
 def load(name: str) -> ctypes.CDLL:
-    for path in sorted(FOLDER.glob(f"*{name}.*")):
-        return ctypes.CDLL(str(path))
+    for file in sorted(os.listdir(FOLDER) if os.path.isdir(FOLDER) else []):
+        if f"{name}." in file:
+            return ctypes.CDLL(os.path.join(FOLDER, file))
     raise ImportError(f"{FOLDER} has no library {name}; install hlspv with pip")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any, Literal, NamedTuple
 
 from ._native import decode, decode_path
@@ -90,6 +89,8 @@ class Module(Report):
         """One of the `modules` of reflection.schema.json."""
         if self._raw[4] is None:
             raise ValueError("this module has no reflection; compile it with reflect=True")
+        import json  # It is slow to load, and nothing else needs it.
+
         module: dict[str, Any] = json.loads(decode(self._raw[4]))["modules"][0]
         return module
 
