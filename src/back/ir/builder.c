@@ -152,12 +152,16 @@ IrOpen ir_open(IrBuilder *b, uint32_t op, IrInst *argument)
     LIMIT_CHECK(b->module->context, CONSTRUCT_DEPTH, b->depth, b->loc);
     IrInst *inst = ir_emit(b, op, NULL, argument != NULL, &argument);
     inst->construct = NEW(b->module->context, IrConstruct);
+    b->region->construct_count++;
     return (IrOpen){inst, b->region, b->before};
 }
 
 static void finish_region(IrBuilder *b, const IrOpen *open)
 {
-    if (open->inst->construct->regions.count && ir_is_reachable(b))
+    if (!open->inst->construct->regions.count)
+        return;
+    b->region->is_finished = true;
+    if (ir_is_reachable(b))
         ir_emit(b, open->inst->op == IR_LOOP ? IR_REPEAT : IR_EXIT, NULL, IR_NO_ARGS)->target =
             open->inst;
 }
@@ -166,6 +170,7 @@ IrRegion *ir_enter(IrBuilder *b, IrOpen *open)
 {
     finish_region(b, open);
     b->region = ir_add_region(b->module, open->inst);
+    b->region->loop = open->inst->op == IR_LOOP ? open->inst : open->outer->loop;
     b->before = NULL;
     return b->region;
 }

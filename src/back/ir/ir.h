@@ -101,6 +101,10 @@ struct IrType {
 typedef struct {
     IrInst *first, *last;
     VEC(uint64_t) values; /* in a switch, the case values that lead here */
+    /* These three describe a region while the builder fills it. The passes do not keep them up. */
+    const IrInst *loop;       /* the innermost around it, or null */
+    uint32_t construct_count; /* how many have been opened directly in it */
+    bool is_finished;
 } IrRegion;
 
 typedef struct {

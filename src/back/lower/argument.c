@@ -151,7 +151,7 @@ static bool may_alias_argument(Lowerer *l, const Function *function, const Place
     if (argument->is_write_only || place_is_vertices(argument))
         return (parameter->qualifiers & QUALIFIER_IN) || place_is_vertices(argument);
     /* A place that is not plain memory may alter what is stored, as a bit field truncates it. */
-    if (!place_is_memory(argument))
+    if (!place_is_plain(argument))
         return false;
     /* A debugger is to see the parameter as a variable of its own. */
     if (!argument->is_shared && l->context->options->debug.rich)

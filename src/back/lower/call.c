@@ -88,6 +88,13 @@ IrInst *lower_inline(Lowerer *l, const Function *function, const Place *argument
     return load_result(l, &result);
 }
 
+/* The size of all that has been lowered, in instructions. A use of a tracked local counts as one,
+ * so that tracking does not sway which functions are outlined. */
+static uint32_t lowered_size(const Lowerer *l)
+{
+    return l->module->inst_count + l->core->tracked_uses;
+}
+
 /* Records what one inlined call cost, for function.c to decide about later ones. */
 static void count_inlined_copy(Lowerer *l, const Function *function, uint32_t size,
                                bool must_inline)
@@ -123,10 +130,10 @@ void lower_call(Lowerer *l, const Expr *call, Place *result)
     if (outlined) {
         set_result(result, call_outlined(l, function, outlined, base), call->type);
     } else {
-        uint32_t first_id = l->module->inst_count;
+        uint32_t size_before = lowered_size(l);
         uint32_t inline_only_count = l->core->inline_only_count;
         inline_call(l, function, base, call->loc, result);
-        count_inlined_copy(l, function, l->module->inst_count - first_id,
+        count_inlined_copy(l, function, lowered_size(l) - size_before,
                            inline_only_count != l->core->inline_only_count);
     }
     l->core->calls--;

@@ -164,6 +164,7 @@ struct CoreState {
     /* For each loop that is being lowered, in this function and its callers, where to build in
      * front of it. The outermost is first. */
     VEC(LoopFront) open_loops;
+    uint32_t tracked_uses; /* how often tracked locals were made or accessed */
 
     Map value_types;   /* from a Type to its IrType */
     Map storage_types; /* from a Layout to its StorageType */
@@ -297,6 +298,8 @@ void hit_object_clear(Lowerer *l, const Place *place);
 /* memory.c */
 
 bool place_is_memory(const Place *place);
+/* Whether it is memory or a tracked local, either of which holds just what is stored in it. */
+bool place_is_plain(const Place *place);
 /* Whether it is an array too large to be moved element by element in straight code. */
 bool is_moved_by_loop(const Type *type);
 /* As place_load, for such an array. */
@@ -305,6 +308,14 @@ IrInst *load_by_loop(Lowerer *l, const Place *place);
 void store_by_loop(Lowerer *l, const Place *place, IrInst *value);
 /* As a load and a store, but a large array needs no temporary. */
 void place_copy(Lowerer *l, const Place *to, const Place *from);
+
+/* tracked.c */
+
+/* Whether the options, the unit and the type let a local be tracked. */
+bool can_track(Lowerer *l, const Type *type);
+/* As place_new_local, for a type that can_track. The place has no pointer. */
+Place place_new_tracked(Lowerer *l, const Type *type, const Name *name);
+bool place_is_tracked(const Place *place);
 
 /* swizzle.c */
 
@@ -413,7 +424,7 @@ void lower_export(Lowerer *l, const Function *function);
  * must then be coherent too. */
 void note_coherence(Lowerer *l, const Type *type, Qualifiers qualifiers);
 Place variable_place(Lowerer *l, const Variable *variable);
-/* Binds a local or a parameter to a new variable of the function. */
+/* Binds a local or a parameter to a new variable of the function, which may be a tracked one. */
 Place variable_allocate(Lowerer *l, const Variable *variable);
 /* Whether the runner is to be told where the variable has no value, as --keep-faults asks. */
 bool shows_unset(const Lowerer *l, const Variable *variable);

@@ -168,7 +168,7 @@ void place_copy(Lowerer *l, const Place *to, const Place *from)
 {
     const Type *type = to->type;
     bool is_large = type->leaf_count > MOST_UNROLLED_LEAVES && (to->layout || from->layout) &&
-                    place_is_memory(to) && place_is_memory(from);
+                    place_is_plain(to) && place_is_plain(from);
     if (is_large && is_moved_by_loop(type) && (to->layout || !is_read_later(l, from))) {
         copy_by_loop(l, to, from);
     } else if (is_large && type->kind == TYPE_STRUCT) {
@@ -306,6 +306,11 @@ static const PlaceKind MEMORY = {load_memory, store_memory, member_in_memory, in
 Place place_in_memory(IrInst *pointer, const Type *type, const Layout *layout)
 {
     return (Place){.kind = &MEMORY, .type = type, .layout = layout, .value = pointer};
+}
+
+bool place_is_plain(const Place *place)
+{
+    return place_is_memory(place) || place_is_tracked(place);
 }
 
 bool place_is_memory(const Place *place)

@@ -1,5 +1,6 @@
 /* Binds each variable to the place that it names. A local that is never written needs no memory: it
- * is bound to its initializer's value, or to the read-only place that it would be a copy of. */
+ * is bound to its initializer's value, or to the read-only place that it would be a copy of. Most
+ * other locals are tracked: see tracked.c. */
 #include "back/lower/lowerer.h"
 #include "back/lower/resource/resource.h"
 #include "back/lower/stage/stage.h"
@@ -69,9 +70,14 @@ NEVER_INLINE Place variable_place(Lowerer *l, const Variable *variable)
 
 NEVER_INLINE Place variable_allocate(Lowerer *l, const Variable *variable)
 {
-    Place place = place_new_local(l, variable->type, variable->name);
+    bool is_annotated = variable->annotations && variable->storage == STORAGE_LOCAL;
+    /* A call that is not inlined takes a pointer to the copy of an `out` argument. */
+    bool needs_pointer = is_annotated || (variable->qualifiers & QUALIFIER_OUT);
+    Place place = !needs_pointer && can_track(l, variable->type)
+                      ? place_new_tracked(l, variable->type, variable->name)
+                      : place_new_local(l, variable->type, variable->name);
     place.is_precise = variable->qualifiers & QUALIFIER_PRECISE;
-    if (variable->annotations && variable->storage == STORAGE_LOCAL) {
+    if (is_annotated) {
         lower_inline_spirv_annotations(l, variable->annotations,
                                        &ir_details(l->module, place.value)->decorations);
     }

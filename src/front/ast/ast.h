@@ -141,5 +141,6 @@ typedef struct {
     VEC(BufferBlock *) blocks;
     FunctionList functions; /* with methods and the instances of templates */
     uint32_t variable_count;
+    bool has_inline_spirv;   /* some function has [[vk::ext_instruction]] */
     struct Checker *checker; /* the checker's state, which an editor's queries read */
 } Unit;

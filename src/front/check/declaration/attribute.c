@@ -216,6 +216,7 @@ void check_attribute(Checker *c, Annotations *annotations, Attribute attribute)
     LIMIT_CHECK(c->context, ANNOTATIONS, annotations->attributes.count + 1, attribute.loc);
     lint_dxc_attribute(c, annotations, &attribute);
     VEC_PUSH(c->context, &annotations->attributes, attribute);
+    c->unit->has_inline_spirv |= attribute.kind == ATTRIBUTE_EXT_INSTRUCTION;
 }
 
 /* glslang adds the offset of `t0[2]` to the number, and DXC ignores it. */
