@@ -132,13 +132,6 @@ char *arena_string(Context *context, const char *text, size_t length)
     return copy;
 }
 
-void arena_expect(Context *context, size_t size)
-{
-    Arena *arena = &context->arena;
-    if (arena->total == FIRST_CHUNK && !arena->bookmark && size > room(arena))
-        take_from_new_chunk(context, 0);
-}
-
 void arena_continue_in(Arena *arena, void *memory, size_t size)
 {
     arena->next = memory;

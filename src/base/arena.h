@@ -70,9 +70,6 @@ void *arena_allocate_array(Context *context, size_t count, size_t size);
 void *arena_copy(Context *context, const void *bytes, size_t size);
 /* The copy ends in a zero byte. */
 char *arena_string(Context *context, const char *text, size_t length);
-/* A hint that a block of this size comes next. If the first chunk has no room for it, the arena
- * moves on to a larger one, so that the block need not have huge pages of its own. */
-void arena_expect(Context *context, size_t size);
 /* Makes the arena allocate from this block, which the caller owns, until the block is full. */
 void arena_continue_in(Arena *arena, void *memory, size_t size);
 /* Gives an empty arena this block, which the caller owns, in place of its first chunk. */

@@ -14,7 +14,6 @@ void tokens_make_room(Preprocessor *p, uint32_t more, Loc loc)
         return;
     LIMIT_CHECK(p->context, TOKENS, tokens->count + more, loc);
     tokens->capacity = MIN(MAX(8 * (tokens->count + more), 8192), MOST_TOKENS);
-    arena_expect(p->context, tokens->capacity * sizeof(Token));
     Token *items = arena_allocate_raw(p->context, tokens->capacity * sizeof(Token));
     if (tokens->count)
         memcpy(items, tokens->items, tokens->count * sizeof(Token));
