@@ -182,6 +182,7 @@ struct IrFunction {
     IrRegion body;
     IrDecorations decorations;
     bool is_exported, is_noinline;
+    bool has_split_locals; /* a local has been taken apart, by lowering or by `split` */
     /* What the passes learn of the function from its callers and callees. */
     bool is_reached;     /* by a call that is not dead, or from outside */
     bool is_precise;     /* a `precise` value of a caller depends on it */

@@ -42,6 +42,7 @@ static Tracked *members_of(Lowerer *l, Tracked *whole)
 {
     if (whole->members)
         return whole->members;
+    l->builder.function->has_split_locals = true;
     whole->members = NEW_ARRAY(l->context, Tracked, whole->type->count);
     for (uint32_t i = 0; i < whole->type->count; i++) {
         whole->members[i].type = whole->type->members[i].type;

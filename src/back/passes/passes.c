@@ -34,8 +34,8 @@ static void promote_and_fold(IrModule *m, IrFunction *function)
 /* Turns variables into values, and makes constant all that can be. */
 static void simplify(IrModule *m, IrFunction *function)
 {
-    RUN(pass_split);
-    if (!wants_unused_values(m->context->options))
+    function->has_split_locals |= RUN(pass_split);
+    if (function->has_split_locals && !wants_unused_values(m->context->options))
         RUN(pass_thin);
     promote_and_fold(m, function);
     for (uint32_t round = 0; round < MOST_ROUNDS; round++) {
