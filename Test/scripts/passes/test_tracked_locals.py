@@ -19,6 +19,12 @@ class TrackedLocals(unittest.TestCase):
             dispatch(shader, {0: data})
             self.assertEqual(data.ints(), [answer], n)
 
+    def check_compiles(self, body, before):
+        """For a shader that a driver would take minutes over."""
+        source = f"""RWStructuredBuffer<int> data : register(u0); {before}
+            [numthreads(1, 1, 1)] void main() {{ int n = data[0]; {body} }}"""
+        self.assertEqual(diagnostics(source, "cs"), (0, ""))
+
     def test_a_store_in_one_side_of_a_branch(self):
         self.check("int x = one; if (n) x = 2 * one; r = x;", [1, 2])
         self.check("int x = one; if (n) { x = 2 * one; r = x; } else r = x + 10;", [11, 2])
@@ -61,6 +67,18 @@ class TrackedLocals(unittest.TestCase):
         call = """struct S { int a, b; };
             [noinline] void f(inout S s, int k) { k += 1; s.b += s.a * k; }"""
         self.check("S s; s.a = 3; s.b = 1; f(s, n); r = s.b;", [4, 7], call)
+
+    def test_many_copies_of_a_struct_with_many_members(self):
+        """To follow each member through each copy would exceed the limit on memory."""
+        struct = "struct S { " + "".join(f"int m{i}; " for i in range(500)) + "};"
+        copies = "b = n ? a : b; " * 3000
+        self.check_compiles(f"S a = (S)n, b = a; a.m1++; {copies} data[0] = b.m3;", struct)
+
+    def test_many_copies_of_a_struct_with_many_empty_members(self):
+        levels = "".join(f"struct E{i + 1} {{ E{i} a, b; }}; " for i in range(14))
+        structs = f"struct E0 {{}}; {levels} struct S {{ int x; E14 empty; }};"
+        copies = "b = a; a = b; " * 500
+        self.check_compiles(f"S a, b; a.x = n; {copies} data[0] = a.x;", structs)
 
     def test_an_error_under_a_condition_that_is_known(self):
         source = """struct S { bool is_on; }; void absent();

@@ -185,15 +185,32 @@ static bool may_hide_locals(const Lowerer *l)
            !options->no_optimization && !options->keeps_faults;
 }
 
+/* Takes one from the budget for each member at every level, and tells whether it sufficed. */
+static bool has_few_members(const IrType *type, uint32_t *budget)
+{
+    if (type->count > *budget)
+        return false;
+    *budget -= type->count;
+    for (uint32_t i = 0; i < type->count; i++) {
+        const IrType *member = type->members[i].type;
+        if (member->op == SpvOpTypeStruct && !has_few_members(member, budget))
+            return false;
+    }
+    return true;
+}
+
 bool can_track(Lowerer *l, const Type *type)
 {
-    /* A load or a store of a whole struct costs an instruction for each member. */
-    enum { MOST_TRACKED_LEAVES = 512 };
+    /* A load or a store of a whole struct costs an instruction for each member, even an empty one.
+     * A larger struct is left to `split`, which weighs that against how often members are used. */
+    enum { MOST_TRACKED_LEAVES = 512, MOST_TRACKED_MEMBERS = 128 };
     if (!may_hide_locals(l) || (type->holds & ~HOLDS_RESOURCE) != HOLDS_NUMBERS)
         return false;
-    if (type->kind == TYPE_STRUCT)
-        return type->leaf_count <= MOST_TRACKED_LEAVES && !type->is_specialized;
-    return is_one_value(lower_type(l, type));
+    if (type->kind != TYPE_STRUCT)
+        return is_one_value(lower_type(l, type));
+    uint32_t budget = MOST_TRACKED_MEMBERS;
+    return type->leaf_count <= MOST_TRACKED_LEAVES && !type->is_specialized &&
+           has_few_members(lower_type(l, type), &budget);
 }
 
 Place place_new_tracked(Lowerer *l, const Type *type, const Name *name)
