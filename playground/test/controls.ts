@@ -86,6 +86,18 @@ test("the model and the flags are controls, which show the comment and edit it",
   assert.deepEqual(faults, []);
 });
 
+test("flags that are being typed outlast a compilation", async () => {
+  const { page } = await visitShader(PAIR);
+  // Both happen in one task, so the compilation that the click asks for comes after the typing.
+  await page.locator("#other-flags").evaluate((field: HTMLInputElement) => {
+    document.getElementById("link")?.click();
+    field.value = "-D HALF_DONE";
+    field.dispatchEvent(new Event("input"));
+  });
+  await waitForText(page, "#listing", "o.shade -> location 0 -> shade");
+  assert.equal(await page.inputValue("#other-flags"), "-D HALF_DONE");
+});
+
 test("stages are linked and parted with controls, and keep their flags", async () => {
   const { page } = await visitShader(`// hlspv: -Zpr\n${PAIR}
 float4 white() : SV_Target { return 1; }`);

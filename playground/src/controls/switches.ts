@@ -8,9 +8,20 @@ export class Switches {
   private readonly boxes = [...this.panel.querySelectorAll<HTMLInputElement>("input[data-flag]")];
   private readonly menus = [...this.panel.querySelectorAll<HTMLSelectElement>("select[data-flag]")];
   private readonly rest = element<HTMLInputElement>("other-flags");
+  /** The field has text that is not yet entered, which a compilation's end must not wipe. */
+  private isTyping = false;
 
   constructor(changed: (words: string[]) => void) {
-    this.panel.addEventListener("change", () => changed(this.words()));
+    this.rest.addEventListener("input", () => {
+      this.isTyping = true;
+    });
+    this.rest.addEventListener("blur", () => {
+      this.isTyping = false;
+    });
+    this.panel.addEventListener("change", () => {
+      this.isTyping = false;
+      changed(this.words());
+    });
     const opener = element("show-flags");
     opener.addEventListener("click", () => {
       this.panel.hidden = !this.panel.hidden;
@@ -27,7 +38,9 @@ export class Switches {
       const value = takeValues(rest, menu.dataset.flag?.match(/\w[\w-]*/)?.[0] ?? "").at(-1);
       setOptions(menu, menu.dataset.values?.split(" ") ?? [], value ?? "", "default");
     }
-    this.rest.value = rest.join(" ");
+    if (!this.isTyping) {
+      this.rest.value = rest.join(" ");
+    }
   }
 
   private words(): string[] {
